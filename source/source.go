@@ -1,0 +1,67 @@
+// Package source reads the text files that people write, and places errors in them.
+package source
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Error is bad input, with its place. Line is 0 if the whole file is at fault.
+type Error struct {
+	File  string
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.File + ": " + e.Cause
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause)
+}
+
+// Line is one line of a file, without its ending.
+type Line struct {
+	File   string
+	Number int
+	Text   string
+}
+
+// Errorf reports bad input on this line.
+func (l Line) Errorf(format string, args ...any) error {
+	return &Error{File: l.File, Line: l.Number, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Decode returns the text of r as UTF-8, honouring a byte-order mark.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Read returns the whole text of r, and refuses more than limit bytes.
+func Read(file string, r io.Reader, limit int64) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(Decode(r), limit+1))
+	if err != nil {
+		return "", &Error{File: file, Cause: err.Error()}
+	}
+	if int64(len(text)) > limit {
+		return "", &Error{File: file, Cause: fmt.Sprintf("larger than the limit of %d bytes", limit)}
+	}
+	return string(text), nil
+}
+
+// Lines splits text into trimmed lines, leaving out blank ones and those that start with #.
+func Lines(file, text string) []Line {
+	var lines []Line
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			lines = append(lines, Line{File: file, Number: number, Text: line})
+		}
+	}
+	return lines
+}
