@@ -77,3 +77,13 @@ type Spec[S any] struct {
 	// one execution. Buffers that it closes over are reused between executions.
 	Start func(*Env) func(S)
 }
+
+// Subject is a [Spec] of any scenario type.
+type Subject struct {
+	About
+}
+
+// Define makes a subject from its specification.
+func Define[S any](spec Spec[S]) *Subject {
+	return &Subject{About: spec.About}
+}
