@@ -4,6 +4,7 @@ package props
 
 import (
 	"iter"
+	"slices"
 
 	"pgregory.net/rapid"
 
@@ -86,4 +87,11 @@ type Subject struct {
 // Define makes a subject from its specification.
 func Define[S any](spec Spec[S]) *Subject {
 	return &Subject{About: spec.About}
+}
+
+// Only returns the subject, held only to the obligations that keep accepts.
+func (s *Subject) Only(keep func(*obligations.Info) bool) *Subject {
+	narrow := *s
+	narrow.Obligations = slices.DeleteFunc(slices.Clone(s.Obligations), func(o obligations.Statement) bool { return !keep(o.Info()) })
+	return &narrow
 }
