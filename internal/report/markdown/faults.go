@@ -1,0 +1,125 @@
+package markdown
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/oblige/oblige/internal/report"
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+func (d *document) faults() {
+	if len(d.Faults) == 0 {
+		return
+	}
+	d.section("Faults")
+	d.block("A fault is one departure from the reference. A *planted* one shows that a check can fail; " +
+		"an *upstream* one is behaviour of the published algorithm. Each was hunted by search alone, with no saved case. " +
+		"*Executions* counts those up to the first catch; *operations* and *preemptions* measure the shrunk case.")
+	for _, suite := range d.FaultSuites() {
+		name := suite[0].Suite
+		d.block("### Faults of " + code(name))
+		var rows [][]string
+		for _, f := range suite {
+			row := []string{codes([]string{f.Name}, name), text(string(f.Origin)), text(f.Does)}
+			if f.Caught {
+				row = append(row, clause(f.By, f.Broken, name), report.Number(f.Executions), strconv.Itoa(f.Ops), strconv.Itoa(f.Preemptions))
+			} else {
+				row = append(row, "**"+report.WhyMissed(f)+"**", "", "", "")
+			}
+			rows = append(rows, row)
+		}
+		d.table([]string{"Fault", "Origin", "What it does", "First caught by", "Executions:", "Operations:", "Preemptions:"}, rows)
+	}
+}
+
+func clause(id, broken, suite string) string {
+	s := codes([]string{id}, suite)
+	if broken != "" && broken != obligations.Conclusion {
+		s += " (" + code(broken) + ")"
+	}
+	return s
+}
+
+// findings tells each upstream fault for the people who maintain the algorithm.
+func (d *document) findings() {
+	upstream := slices.DeleteFunc(slices.Clone(d.Faults), func(f props.FaultResult) bool { return f.Origin != props.Upstream })
+	if len(upstream) == 0 {
+		return
+	}
+	d.section("Findings on the published algorithms")
+	d.block("Each finding is a way in which an algorithm, as published, breaks an obligation. " +
+		"It was found on the port in this repository, with that one behaviour turned on and the others repaired, " +
+		"unless its case names more. [The notes](#notes-on-the-subjects) say what each port follows. " +
+		"*Harm* means a break of the heap contract, which a program would feel: a use after free, a held cell freed, a leak. " +
+		"To see a case run, paste it into `oblige replay - --html case.html`.")
+	var rows [][]string
+	for _, f := range upstream {
+		breaks, harm := "not caught", "none found"
+		if f.Caught {
+			breaks = clause(f.By, f.Broken, f.Suite)
+		}
+		if c := d.Harm[f.Name]; c != nil {
+			harm = codes([]string{c.ID}, "heap")
+		} else if d.Harm == nil {
+			harm = "not sought"
+		}
+		rows = append(rows, []string{"[" + code(f.Name) + "](#" + anchor(f.Name) + ")", breaks, harm})
+	}
+	d.table([]string{"Finding", "Breaks", "Harm"}, rows)
+	for _, f := range upstream {
+		d.finding(f)
+	}
+}
+
+// anchor is the fragment that GitHub gives a heading.
+func anchor(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return -1
+	}, strings.ToLower(heading))
+}
+
+func (d *document) finding(f props.FaultResult) {
+	d.block("### " + code(f.Name))
+	d.block("**As published.** " + text(f.Does))
+	if f.Repair != "" {
+		d.block("**Repair.** " + text(f.Repair))
+	}
+	if len(f.Requires) > 0 {
+		d.blockf("It shows only together with %s.", codes(f.Requires, ""))
+	}
+	smallest, harm := f.Counterexample, d.Harm[f.Name]
+	if smallest != nil {
+		d.blockf("**Smallest case found** (%s). In %s, %s.", smallest.Size(), code(smallest.ID), text(smallest.Headline()))
+		items := facts(smallest)
+		var others []string
+		for _, id := range report.Catchers(f) {
+			for _, broken := range report.Broke(f, id) {
+				if id != smallest.ID || broken != smallest.Broken {
+					others = append(others, clause(id, broken, f.Suite))
+				}
+			}
+		}
+		if len(others) > 0 {
+			items = append(items, "**Also seen broken:** "+strings.Join(others, ", "))
+		}
+		d.list(items)
+		d.shown(smallest)
+	}
+	switch {
+	case d.Harm == nil:
+	case harm == nil:
+		d.block("**Harm.** No break of the heap contract was found.")
+	case smallest != nil && harm.Case == smallest.Case:
+		d.blockf("**Harm.** The same case breaks %s.", code(harm.ID))
+	default:
+		d.blockf("**Harm** (%s). This case breaks %s.", harm.Size(), code(harm.ID))
+		d.list(facts(harm))
+		d.shown(harm)
+	}
+}

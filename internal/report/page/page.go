@@ -1,0 +1,61 @@
+// Package page writes a report as one HTML page that needs no network.
+package page
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"github.com/oblige/oblige/internal/report"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// scripts are joined in this order: the last one starts the page.
+var scripts = []string{"dom.js", "graph.js", "picture.js", "timeline.js", "player.js", "page.js"}
+
+// Write writes the page.
+func Write(w io.Writer, r *report.Report) error {
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"number": report.Number, "word": report.Word, "mark": report.Mark, "why": report.Why,
+		"whyMissed": report.WhyMissed, "conditions": report.Conditions, "origin": report.Origin,
+		"clauses": report.Clauses, "clause": report.Clause, "broke": report.Broke,
+		"caveat": func() string { return report.Caveat },
+		"join":   strings.Join, "markdown": fromMarkdown, "style": style, "script": script,
+	}).ParseFS(assets, "assets/*.html")
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, newView(r))
+}
+
+func style() (template.CSS, error) {
+	text, err := fs.ReadFile(assets, "assets/page.css")
+	return template.CSS(text), err
+}
+
+func script() (template.JS, error) {
+	all := []byte("\"use strict\";\n")
+	for _, name := range scripts {
+		text, err := fs.ReadFile(assets, "assets/"+name)
+		if err != nil {
+			return "", err
+		}
+		all = append(all, text...)
+	}
+	return template.JS(all), nil
+}
+
+// fromMarkdown is safe on any input, as goldmark leaves out raw HTML and dangerous links.
+func fromMarkdown(text string) (template.HTML, error) {
+	var out bytes.Buffer
+	err := goldmark.New(goldmark.WithExtensions(extension.Table)).Convert([]byte(text), &out)
+	return template.HTML(out.String()), err
+}

@@ -1,0 +1,163 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oblige/oblige/internal/report"
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+// view is a report with what the template needs to link its parts.
+type view struct {
+	*report.Report
+	Cases []*shownCase
+	// Violations counts the cases at the front that come from the check, and not from a fault.
+	Violations int
+	// anchors has the element of each obligation, by id.
+	anchors map[string]string
+}
+
+// shownCase is a counterexample with a view of its own.
+type shownCase struct {
+	*props.Counterexample
+	Anchor string
+	// Kind says why it is on the page.
+	Kind string
+	// Fault is set if it was found by hunting one.
+	Fault *props.Fault
+}
+
+// playable is what the script needs to play a story.
+type playable struct {
+	Story *props.Story `json:"story"`
+	Brief []int        `json:"brief"`
+}
+
+// Playable is nil if there is no step to show.
+func (c *shownCase) Playable() *playable {
+	if c.Story == nil || len(c.Story.Steps) == 0 {
+		return nil
+	}
+	return &playable{c.Story, c.Story.Brief()}
+}
+
+func newView(r *report.Report) *view {
+	v := &view{Report: r, anchors: map[string]string{}}
+	for i, o := range r.Obligations() {
+		v.anchors[o.ID] = fmt.Sprintf("obligation-%d", i+1)
+	}
+	add := func(c *props.Counterexample, kind string, fault *props.Fault) {
+		if c != nil {
+			v.Cases = append(v.Cases, &shownCase{c, fmt.Sprintf("case-%d", len(v.Cases)+1), kind, fault})
+		}
+	}
+	for _, c := range slices.Concat(r.Counterexamples(), (&report.Report{Check: r.Sweep}).Counterexamples()) {
+		add(c, "violation", nil)
+	}
+	v.Violations = len(v.Cases)
+	for _, origin := range []props.Origin{props.Upstream, props.Planted} {
+		for _, f := range r.Faults {
+			if f.Origin != origin {
+				continue
+			}
+			add(f.Counterexample, string(origin), &f.Fault)
+			if harm := r.Harm[f.Name]; harm != nil && harm.Case != f.Case {
+				add(harm, "harm", &f.Fault)
+			}
+		}
+	}
+	return v
+}
+
+// Start is the view that the page opens on.
+func (v *view) Start() string {
+	switch {
+	case v.Violations == 1 || v.Check == nil && len(v.Cases) == 1:
+		return v.Cases[0].Anchor
+	case v.Violations > 1:
+		return "cases"
+	case v.Check == nil:
+		return "faults"
+	}
+	return "obligations"
+}
+
+// Anchor is the element of an obligation, or empty if it is not on the page.
+func (v *view) Anchor(id string) string { return v.anchors[id] }
+
+// CaseOf is the view that tells a counterexample, or empty.
+func (v *view) CaseOf(c *props.Counterexample) string {
+	return v.find(func(shown *shownCase) bool { return c != nil && report.Tells(shown.Counterexample, c) })
+}
+
+// CaseOfFault is the view of a fault's counterexample, or empty.
+func (v *view) CaseOfFault(name string) string {
+	return v.find(func(shown *shownCase) bool { return shown.Fault != nil && shown.Fault.Name == name })
+}
+
+func (v *view) find(match func(*shownCase) bool) string {
+	if i := slices.IndexFunc(v.Cases, match); i >= 0 {
+		return v.Cases[i].Anchor
+	}
+	return ""
+}
+
+// link is a name with the element that it leads to, if there is one.
+type link struct{ Name, Anchor string }
+
+// ObligationLink leads to an obligation.
+func (v *view) ObligationLink(id string) link { return link{id, v.Anchor(id)} }
+
+// FaultLinks lead to the counterexamples of faults.
+func (v *view) FaultLinks(names []string) []link {
+	var links []link
+	for _, name := range names {
+		links = append(links, link{name, v.CaseOfFault(name)})
+	}
+	return links
+}
+
+// VerdictsSeen lists the verdicts worth filtering by.
+func (v *view) VerdictsSeen() []obligations.Verdict {
+	all := v.Obligations()
+	return slices.DeleteFunc(slices.Clone(report.Verdicts), func(verdict obligations.Verdict) bool {
+		return !slices.ContainsFunc(all, func(o *report.Obligation) bool { return o.Verdict == verdict })
+	})
+}
+
+// matrix is one suite's faults against the obligations that caught any of them.
+type matrix struct {
+	Suite   string
+	Faults  []props.FaultResult
+	Columns []string
+}
+
+// Short leaves out the prefix of the matrix's own suite.
+func (m matrix) Short(name string) string { return strings.TrimPrefix(name, m.Suite+"/") }
+
+// Matrices has a matrix for each suite. Columns keep the order of the obligations.
+func (v *view) Matrices() []matrix {
+	var order []string
+	for _, o := range v.Obligations() {
+		order = append(order, o.ID)
+	}
+	var all []matrix
+	for _, faults := range v.FaultSuites() {
+		var catchers []string
+		for _, f := range faults {
+			catchers = append(catchers, report.Catchers(f)...)
+		}
+		slices.Sort(catchers)
+		m := matrix{Suite: faults[0].Suite, Faults: faults}
+		for _, id := range slices.Concat(order, catchers) {
+			if slices.Contains(catchers, id) && !slices.Contains(m.Columns, id) {
+				m.Columns = append(m.Columns, id)
+			}
+		}
+		all = append(all, m)
+	}
+	return all
+}

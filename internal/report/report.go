@@ -1,0 +1,229 @@
+// Package report arranges results for a reader. Its sub-packages print the
+// arrangement: for a terminal, as Markdown, as JUnit XML and as an HTML page.
+package report
+
+import (
+	"slices"
+
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+// Report is everything that can be told. Each part may be missing.
+type Report struct {
+	// Check is the result of a check, a replay or an exploration.
+	Check *props.Result
+	// Faults has the result of each hunt.
+	Faults []props.FaultResult
+	// Harm has, by the name of an upstream fault, a case in which it breaks the heap contract.
+	Harm map[string]*props.Counterexample
+	// Sweep is the result of an exhaustive sweep made beside Check.
+	Sweep *props.Result
+	// Locks has, by suite, the proof files that it is locked to. It is nil if that is not known.
+	Locks map[string][]string
+	// Command, if set, makes the same report again.
+	Command string
+}
+
+// Verdicts lists the verdicts from the one that most needs attention to the one that least does.
+var Verdicts = []obligations.Verdict{
+	obligations.Violated, obligations.Vacuous, obligations.Undecided, obligations.Holds, obligations.NotChecked,
+}
+
+// NeedsAttention reports whether a verdict keeps a run from passing.
+func NeedsAttention(v obligations.Verdict) bool {
+	return v != obligations.Holds && v != obligations.NotChecked
+}
+
+// Obligation is one statement with its outcome on each subject.
+type Obligation struct {
+	*obligations.Info
+	// Verdict is the worst of the outcomes.
+	Verdict  obligations.Verdict
+	Outcomes []*props.Outcome
+	// Model is nil if the statement was not tested on generated instances.
+	Model                        *obligations.ModelResult
+	ModelInstances, RunInstances int64
+}
+
+func (o *Obligation) add(outcome *props.Outcome) {
+	if len(o.Outcomes) == 0 || slices.Index(Verdicts, outcome.Verdict) < slices.Index(Verdicts, o.Verdict) {
+		o.Verdict = outcome.Verdict
+	}
+	o.Outcomes = append(o.Outcomes, outcome)
+	o.RunInstances += outcome.RunInstances
+	// Subjects that share a statement share its model instances too.
+	o.ModelInstances = max(o.ModelInstances, outcome.ModelInstances)
+	if o.Model == nil && outcome.Model != nil && outcome.Model.Generated {
+		o.Model = outcome.Model
+	}
+}
+
+// Need says what happened on model instances once the hypothesis was left out. It is nil if that was not tried.
+func (o *Obligation) Need(hypothesis string) *obligations.Need {
+	if o.Model != nil {
+		for i, need := range o.Model.Needed {
+			if need.Hypothesis == hypothesis {
+				return &o.Model.Needed[i]
+			}
+		}
+	}
+	return nil
+}
+
+// Needed says in a word whether the model showed that a hypothesis is needed.
+func (o *Obligation) Needed(hypothesis string) string {
+	switch need := o.Need(hypothesis); {
+	case need == nil:
+		return "not tried"
+	case need.Counterexample == "":
+		return "not shown"
+	}
+	return "yes"
+}
+
+// Clauses lists the hypotheses of a statement, then its definitions.
+func Clauses(info *obligations.Info) []obligations.Label {
+	return slices.Concat(info.Hypotheses, info.Definitions)
+}
+
+// Suite is the obligations whose ids share a prefix.
+type Suite struct {
+	Name                         string
+	Obligations                  []*Obligation
+	ModelInstances, RunInstances int64
+}
+
+// Verdict is the worst in the suite.
+func (s *Suite) Verdict() obligations.Verdict { return worst(s.Obligations) }
+
+// Tally counts the suite's verdicts in words.
+func (s *Suite) Tally() string { return tally(s.Obligations) }
+
+// Suites groups the outcomes of the check, in the order in which they first appear.
+func (r *Report) Suites() []*Suite {
+	var suites []*Suite
+	for _, same := range Group(r.Obligations(), (*Obligation).Suite) {
+		suite := &Suite{Name: same[0].Suite(), Obligations: same}
+		for _, o := range same {
+			suite.ModelInstances += o.ModelInstances
+			suite.RunInstances += o.RunInstances
+		}
+		suites = append(suites, suite)
+	}
+	return suites
+}
+
+// Of gathers the obligations of one subject, whatever their suite.
+func (r *Report) Of(subject string) *Suite {
+	suite := &Suite{Name: subject}
+	for _, outcome := range r.Outcomes() {
+		if outcome.Subject == subject {
+			suite.Obligations = append(suite.Obligations, &Obligation{Info: outcome.Obligation, Verdict: outcome.Verdict})
+		}
+	}
+	return suite
+}
+
+// Obligations lists each statement of the check once.
+func (r *Report) Obligations() []*Obligation {
+	var all []*Obligation
+	for _, same := range Group(r.Outcomes(), func(o *props.Outcome) string { return o.ID }) {
+		o := &Obligation{Info: same[0].Obligation}
+		if o.Info == nil {
+			o.Info = &obligations.Info{ID: same[0].ID}
+		}
+		for _, outcome := range same {
+			o.add(outcome)
+		}
+		all = append(all, o)
+	}
+	return all
+}
+
+// Outcomes lists the outcomes of the check.
+func (r *Report) Outcomes() []*props.Outcome {
+	if r.Check == nil {
+		return nil
+	}
+	outcomes := make([]*props.Outcome, len(r.Check.Outcomes))
+	for i := range outcomes {
+		outcomes[i] = &r.Check.Outcomes[i]
+	}
+	return outcomes
+}
+
+// Attention lists the outcomes that keep the check from passing, worst first.
+func (r *Report) Attention() []*props.Outcome {
+	outcomes := slices.DeleteFunc(r.Outcomes(), func(o *props.Outcome) bool { return !NeedsAttention(o.Verdict) })
+	slices.SortStableFunc(outcomes, func(a, b *props.Outcome) int {
+		return slices.Index(Verdicts, a.Verdict) - slices.Index(Verdicts, b.Verdict)
+	})
+	return outcomes
+}
+
+// Counterexamples lists those of the check. One that an earlier one tells too,
+// under Also, is left out.
+func (r *Report) Counterexamples() []*props.Counterexample {
+	var all []*props.Counterexample
+	for _, o := range r.Outcomes() {
+		if c := o.Counterexample; c != nil && !slices.ContainsFunc(all, func(told *props.Counterexample) bool { return Tells(told, c) }) {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// Tells reports whether a shows everything that b does.
+func Tells(a, b *props.Counterexample) bool {
+	if a.Violation == b.Violation && a.Case == b.Case {
+		return true
+	}
+	return a.Subject == b.Subject && slices.Contains(a.Also, b.Violation) && a.Ops == b.Ops && a.Scenario == b.Scenario
+}
+
+// Unreached lists the rare situations of a subject that its campaign never reached.
+// A replay or an exploration is not expected to reach any.
+func Unreached(e props.Evidence) []string {
+	var names []string
+	for _, s := range e.Situations {
+		if s.Reached == 0 && e.Method == props.Sampled {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
+// Group splits items by key, in the order in which the keys first appear.
+func Group[T any](items []T, key func(T) string) [][]T {
+	var groups [][]T
+	index := map[string]int{}
+	for _, item := range items {
+		i, seen := index[key(item)]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			index[key(item)] = i
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+func worst(all []*Obligation) obligations.Verdict {
+	for _, v := range Verdicts {
+		if count(all, v) > 0 {
+			return v
+		}
+	}
+	return obligations.NotChecked
+}
+
+func count(all []*Obligation, v obligations.Verdict) int {
+	n := 0
+	for _, o := range all {
+		if o.Verdict == v {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,100 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/oblige/oblige/internal/report"
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+const (
+	// storySteps is how much of a story a check tells. A replay tells all of it.
+	storySteps = 40
+	// attentionLines keeps the summary on one screen. Each violation is told in full above it.
+	attentionLines = 8
+)
+
+// Check prints each counterexample, then a summary: it comes last so that it stays on the screen.
+// Only the first counterexample has its story told.
+func (p *Printer) Check(result *props.Result) {
+	r := &report.Report{Check: result}
+	steps := storySteps
+	for _, c := range r.Counterexamples() {
+		p.counterexample(c, props.Style{Steps: steps})
+		steps = -1
+	}
+
+	p.gap()
+	rows := [][]string{p.header("  SUITE", "OBLIGATIONS", "MODEL INSTANCES", "RUN INSTANCES")}
+	for _, s := range r.Suites() {
+		rows = append(rows, []string{p.mark(s.Verdict()) + p.strong(s.Name), s.Tally(), report.Number(s.ModelInstances), report.Number(s.RunInstances)})
+	}
+	p.table("llrr", rows)
+
+	p.gap()
+	rows = [][]string{p.header("  SUBJECT", "EXECUTIONS", "STEPS", "SEARCH")}
+	for _, e := range result.Subjects {
+		rows = append(rows, []string{"  " + plain(e.Subject), report.Number(e.Executions), report.Number(e.Steps), plain(report.Conditions(e))})
+	}
+	p.table("lrrl", rows)
+
+	p.gap()
+	p.attention(r)
+	p.gap()
+	p.headline(r)
+}
+
+// Replay prints the whole story of each counterexample, then one line of summary.
+func (p *Printer) Replay(result *props.Result, accesses bool) {
+	r := &report.Report{Check: result}
+	for _, c := range r.Counterexamples() {
+		p.counterexample(c, props.Style{Accesses: accesses})
+	}
+	p.gap()
+	p.headline(r)
+}
+
+func (p *Printer) counterexample(c *props.Counterexample, style props.Style) {
+	style.Bad, style.Strong, style.Quiet, style.Wrap = p.bad, p.strong, p.quiet, p.wrap
+	p.gap()
+	p.out.WriteString(c.Text(style))
+}
+
+func (p *Printer) attention(r *report.Report) {
+	for _, same := range report.Group(r.Attention(), func(o *props.Outcome) string { return string(o.Verdict) }) {
+		v, shown := same[0].Verdict, len(same)
+		// A log has room for every failure, but an interrupted run leaves everything undecided.
+		if (p.columns > 0 || v == obligations.Undecided) && shown > attentionLines {
+			shown = attentionLines - 1
+			if v == obligations.Undecided {
+				p.line(p.mark(v) + fmt.Sprintf("%d undecided: %s", len(same), report.Why(same[0])))
+				continue
+			}
+		}
+		for _, o := range same[:shown] {
+			where := ""
+			if len(r.Check.Subjects) > 1 {
+				where = " on " + plain(o.Subject)
+			}
+			p.hang(p.mark(v), p.strong(o.ID)+" is "+report.Word(v)+where+": "+plain(report.Why(o)))
+		}
+		if more := len(same) - shown; more > 0 {
+			p.line(p.mark(v) + fmt.Sprintf("and %d more %s", more, report.Word(v)))
+		}
+	}
+	for _, e := range r.Check.Subjects {
+		if names := report.Unreached(e); len(names) > 0 && !report.NeedsAttention(r.CheckVerdict()) {
+			p.hang(p.warn("!")+" ", plain(e.Subject+" never reached: "+strings.Join(names, "; ")))
+		}
+	}
+}
+
+func (p *Printer) headline(r *report.Report) {
+	extent := r.Extent()
+	if r.Check != nil && r.Check.Elapsed > 0 {
+		extent += fmt.Sprintf(", %.1f s", r.Check.Elapsed.Seconds())
+	}
+	p.hang("", p.brush(r.Verdict())(r.Headline())+" "+p.quiet("("+extent+")"))
+}
