@@ -31,7 +31,8 @@ Exit status:
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-	// One line for each command.
+		// One line for each command.
+		listCommand(),
 	)
 	return root
 }

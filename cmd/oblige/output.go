@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oblige/oblige/internal/report"
+	"github.com/oblige/oblige/internal/report/junit"
+	"github.com/oblige/oblige/internal/report/markdown"
+	"github.com/oblige/oblige/internal/report/page"
+	"github.com/oblige/oblige/internal/report/terminal"
+	"github.com/oblige/oblige/props"
+)
+
+// output is where a command's results go.
+type output struct {
+	json bool
+	// accesses makes replay tell every memory access.
+	accesses bool
+	files    []*reportFile
+	line     *terminal.Progress
+}
+
+// reportFile is a flag that names a file to write in some format.
+type reportFile struct {
+	name  string
+	write func(io.Writer, *report.Report) error
+}
+
+func (f *reportFile) String() string { return f.name }
+func (f *reportFile) Type() string   { return "FILE" }
+
+// Set refuses a file that cannot be written now, and not after a long run.
+func (f *reportFile) Set(name string) error {
+	f.name = name
+	if name == "" || name == "-" {
+		return nil
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return errors.New("it is a directory")
+	}
+	_, err := os.Stat(filepath.Dir(name))
+	return err
+}
+
+// addOutputFlags gives a command --json and a flag for each kind of file.
+func addOutputFlags(cmd *cobra.Command) *output {
+	out := addFileFlags(cmd)
+	cmd.Flags().BoolVar(&out.json, "json", false, "print the result as one JSON document")
+	return out
+}
+
+func addFileFlags(cmd *cobra.Command) *output {
+	out := &output{}
+	out.addFile(cmd, "html", "write one offline page, with a timeline of each counterexample", page.Write)
+	out.addFile(cmd, "junit", "write JUnit XML", junit.Write)
+	out.addFile(cmd, "summary", "write a short Markdown summary, for a CI job's page", markdown.Summary)
+	return out
+}
+
+func (o *output) addFile(cmd *cobra.Command, flag, usage string, write func(io.Writer, *report.Report) error) {
+	f := &reportFile{write: write}
+	o.files = append(o.files, f)
+	cmd.Flags().Var(f, flag, usage)
+}
+
+// progress returns the function that redraws the progress line, or nil if standard error is no terminal.
+func (o *output) progress(cmd *cobra.Command) func(props.Progress) {
+	if o.line == nil {
+		o.line = terminal.NewProgress(cmd.ErrOrStderr())
+	}
+	if o.line == nil {
+		return nil
+	}
+	return o.line.Update
+}
+
+// result prints and writes the result of a search.
+func (o *output) result(cmd *cobra.Command, result *props.Result) error {
+	return o.emit(cmd, &report.Report{Check: result}, func(w io.Writer) error { return printJSON(w, result) },
+		func(p *terminal.Printer) { p.Check(result) })
+}
+
+// replay prints and writes the result of replaying cases.
+func (o *output) replay(cmd *cobra.Command, result *props.Result) error {
+	return o.emit(cmd, &report.Report{Check: result}, func(w io.Writer) error { return printJSON(w, result) },
+		func(p *terminal.Printer) { p.Replay(result, o.accesses) })
+}
+
+// faults prints and writes the results of hunts.
+func (o *output) faults(cmd *cobra.Command, faults []props.FaultResult) error {
+	return o.emit(cmd, &report.Report{Faults: faults}, func(w io.Writer) error { return printJSON(w, append([]props.FaultResult{}, faults...)) },
+		func(p *terminal.Printer) { p.Faults(faults) })
+}
+
+// emit prints before it writes files, so that a full disk does not lose the result.
+func (o *output) emit(cmd *cobra.Command, r *report.Report, asJSON func(io.Writer) error, asText func(*terminal.Printer)) error {
+	o.line.Clear()
+	var err error
+	switch {
+	case o.json:
+		err = asJSON(cmd.OutOrStdout())
+	case !o.named(func(name string) bool { return name == "-" }):
+		err = printText(cmd, asText)
+	}
+	return errors.Join(err, o.writeFiles(cmd, r))
+}
+
+// named reports whether any file flag has a name that matches.
+func (o *output) named(match func(string) bool) bool {
+	for _, f := range o.files {
+		if match(f.name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *output) writeFiles(cmd *cobra.Command, r *report.Report) error {
+	var errs []error
+	for _, f := range o.files {
+		var data bytes.Buffer
+		var err error
+		switch f.name {
+		case "":
+		case "-":
+			err = f.write(cmd.OutOrStdout(), r)
+		default:
+			if err = f.write(&data, r); err == nil {
+				err = writeFile(f.name, data.Bytes())
+			}
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("writing %s: %w", f.name, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func printText(cmd *cobra.Command, draw func(*terminal.Printer)) error {
+	p := terminal.New(cmd.OutOrStdout())
+	draw(p)
+	_, err := io.WriteString(cmd.OutOrStdout(), p.String())
+	return err
+}
+
+func printJSON[T any](w io.Writer, document T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
