@@ -1,0 +1,140 @@
+package proof
+
+import (
+	"slices"
+	"strings"
+)
+
+// Uses says which statements rest on which declarations, across some files.
+// Where a name could mean several declarations, it is taken to mean them all.
+type Uses struct {
+	files []*File
+	// declared holds the definitions by full name.
+	declared map[string][]*Declaration
+	// users holds who uses a definition, and mentioners who has a word or symbol
+	// that was not resolved.
+	users      map[*Declaration][]*Declaration
+	mentioners map[string][]*Declaration
+	// about holds the definitions that an instance is about.
+	about map[*Declaration][]*Declaration
+	order map[*Declaration]int
+}
+
+// NewUses resolves the names in the files.
+func NewUses(files ...*File) *Uses {
+	u := &Uses{
+		files: files, declared: map[string][]*Declaration{}, mentioners: map[string][]*Declaration{},
+		users: map[*Declaration][]*Declaration{}, about: map[*Declaration][]*Declaration{}, order: map[*Declaration]int{},
+	}
+	for _, f := range files {
+		for _, d := range f.Declarations {
+			if u.order[d] = len(u.order); d.Kind == Definition {
+				u.declared[plain(d.Name)] = append(u.declared[plain(d.Name)], d)
+			}
+		}
+	}
+	for _, f := range files {
+		for _, d := range f.Declarations {
+			u.note(d)
+		}
+	}
+	return u
+}
+
+// plain is a name without the number that tells duplicates apart.
+func plain(name string) string {
+	name, _, _ = strings.Cut(name, "#")
+	return name
+}
+
+func (u *Uses) note(d *Declaration) {
+	bound, seen := map[string]bool{}, map[string]bool{}
+	visit := func(t Term) {
+		for _, tok := range t {
+			if seen[tok.text] {
+				continue
+			}
+			seen[tok.text] = true
+			used, fields := u.resolve(d.namespace, tok.text)
+			if first := firstPart(tok.text); bound[first] {
+				used, fields = nil, tok.text[len(first):]
+			}
+			for _, definition := range used {
+				u.users[definition] = append(u.users[definition], d)
+			}
+			for field := range strings.SplitSeq(fields, ".") {
+				u.mentioners[field] = append(u.mentioners[field], d)
+			}
+		}
+	}
+	for _, g := range d.groups {
+		visit(g.typ)
+		for _, name := range g.names {
+			bound[name] = name != ""
+		}
+	}
+	visit(d.body)
+	for _, tok := range d.instance {
+		used, _ := u.resolve(d.namespace, tok.text)
+		u.about[d] = append(u.about[d], used...)
+	}
+}
+
+// resolve finds the definitions that the longest prefix of a dotted name means,
+// seen from a namespace, and returns the rest of the name.
+func (u *Uses) resolve(namespace, name string) (used []*Declaration, rest string) {
+	if len(name) > maxNamespace || len(namespace) > 2*maxNamespace {
+		return nil, name
+	}
+	for {
+		for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
+			if used := u.declared[namespace+name[:end]]; used != nil {
+				return used[:min(len(used), maxNamespace)], name[end:]
+			}
+		}
+		if namespace == "" {
+			return nil, name
+		}
+		namespace = namespace[:strings.LastIndexByte(namespace[:len(namespace)-1], '.')+1]
+	}
+}
+
+// Of lists the statements whose meaning rests on d, a declaration of f, in the files' order.
+func (u *Uses) Of(f *File, d *Declaration) []*Declaration {
+	if d.Kind != Definition || d.instance != nil && u.about[d] == nil {
+		return u.reach(f.Declarations[slices.Index(f.Declarations, d):])
+	}
+	return u.reach([]*Declaration{d})
+}
+
+// OfGone lists the statements that may have rested on a declaration that f has lost.
+func (u *Uses) OfGone(f *File, kind Kind, name string) []*Declaration {
+	if kind != Definition || strings.Contains(name, ":") {
+		return u.reach(f.Declarations)
+	}
+	return u.reach(u.mentioners[LastPart(plain(name))])
+}
+
+func (u *Uses) reach(from []*Declaration) []*Declaration {
+	var statements []*Declaration
+	seen, words := map[*Declaration]bool{}, map[string]bool{}
+	for work := slices.Clone(from); len(work) > 0; {
+		d := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[d] {
+			continue
+		}
+		if seen[d] = true; d.Kind.IsStatement() {
+			statements = append(statements, d)
+			continue
+		}
+		work = append(append(work, u.users[d]...), u.about[d]...)
+		for _, w := range append([]string{LastPart(plain(d.Name))}, d.aliases...) {
+			if !words[w] {
+				words[w] = true
+				work = append(work, u.mentioners[w]...)
+			}
+		}
+	}
+	slices.SortFunc(statements, func(a, b *Declaration) int { return u.order[a] - u.order[b] })
+	return statements
+}
