@@ -1,0 +1,58 @@
+package report_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"pgregory.net/rapid"
+
+	"github.com/oblige/oblige/internal/report"
+	"github.com/oblige/oblige/internal/report/reporttest"
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+func TestNoFailureIsSummedUpAsAPass(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		result := &props.Result{Interrupted: rapid.Bool().Draw(t, "interrupted")}
+		verdicts := rapid.SliceOfN(rapid.SampledFrom(report.Verdicts), 1, 5).Draw(t, "verdicts")
+		for _, v := range verdicts {
+			id := rapid.SampledFrom([]string{"a/x", "a/y", "b/x"}).Draw(t, "id")
+			result.Outcomes = append(result.Outcomes, props.Outcome{ID: id, Verdict: v})
+		}
+		r := &report.Report{Check: result}
+		failed := result.Interrupted || slices.ContainsFunc(verdicts, report.NeedsAttention)
+		if rapid.Bool().Draw(t, "hunted") {
+			r.Faults = []props.FaultResult{{Caught: rapid.Bool().Draw(t, "caught")}}
+			failed = failed || !r.Faults[0].Caught
+		}
+		assert.Equal(t, failed, report.NeedsAttention(r.Verdict()))
+	})
+}
+
+func TestHeadline(t *testing.T) {
+	assert.Equal(t, "6 obligations: 1 violated, 1 vacuous, 1 undecided, 2 hold, 1 not checked. 1 of 2 faults caught.", reporttest.Sample("").Headline())
+	shared := &props.Result{Outcomes: []props.Outcome{
+		{ID: "heap/a", Subject: "x", Verdict: obligations.Holds},
+		{ID: "heap/a", Subject: "y", Verdict: obligations.Holds},
+		{ID: "heap/b", Subject: "x", Verdict: obligations.Holds},
+	}}
+	assert.Equal(t, "All 2 obligations hold.", (&report.Report{Check: shared}).Headline())
+}
+
+func TestCatchesComeFromTheHunts(t *testing.T) {
+	r := reporttest.Sample("")
+	assert.Equal(t, []string{"toy/publish-late"}, r.Caught("heap/no_use_after_free"))
+	assert.Equal(t, []string{"toy/publish-late"}, r.Breakers("toy/published", "hpub"))
+	assert.Empty(t, r.Breakers("toy/published", "hscan"))
+
+	o := r.Obligations()[0]
+	var untested []string
+	for _, h := range o.Hypotheses {
+		if r.Untested(o, h) {
+			untested = append(untested, h.Name)
+		}
+	}
+	assert.Equal(t, []string{"hscan"}, untested)
+}
