@@ -34,6 +34,7 @@ Exit status:
 		// One line for each command.
 		listCommand(),
 		syncCommand(),
+		scaffoldCommand(),
 	)
 	return root
 }

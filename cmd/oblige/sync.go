@@ -58,6 +58,14 @@ func readProof(cmd *cobra.Command, path string) (*proof.File, error) {
 	return proof.Read(path, r)
 }
 
+func warnUnread(cmd *cobra.Command, f *proof.File) {
+	for _, d := range f.Declarations {
+		if d.Kind == proof.Unread {
+			cmd.PrintErrf("%s:%d: command %s %s\n", f.Path, d.Line, d.Name, drift.UnreadMessage)
+		}
+	}
+}
+
 // listStatements goes on past a file that it cannot read, and fails at the end.
 func listStatements(cmd *cobra.Command, paths []string, asJSON bool) error {
 	type statement struct {
@@ -79,11 +87,7 @@ func listStatements(cmd *cobra.Command, paths []string, asJSON bool) error {
 			errs = append(errs, err)
 			continue
 		}
-		for _, d := range f.Declarations {
-			if d.Kind == proof.Unread {
-				cmd.PrintErrf("%s:%d: command %s %s\n", path, d.Line, d.Name, drift.UnreadMessage)
-			}
-		}
+		warnUnread(cmd, f)
 		for d := range f.Statements() {
 			// A name can be a slice of the file's text, which it would keep in memory.
 			s := statement{path, d.Line, d.Kind, strings.Clone(d.Name), []string{}, d.Unproved}

@@ -43,6 +43,15 @@ type gap struct {
 	name, hypothesis string
 }
 
+// NewLock locks the file as it is, and accepts no finding.
+func NewLock(f *proof.File) *Lock {
+	lock := &Lock{}
+	for _, d := range f.Declarations {
+		lock.entries = append(lock.entries, newEntry(d))
+	}
+	return lock
+}
+
 func newEntry(d *proof.Declaration) entry {
 	e := entry{kind: d.Kind, item: item{d.Name, d.Fingerprint}}
 	for _, h := range d.Hypotheses {

@@ -86,10 +86,7 @@ type Report struct {
 
 // Accept returns the lock under which the proof has no drift.
 func (r *Report) Accept() *Lock {
-	lock := &Lock{}
-	for _, d := range r.proof.File.Declarations {
-		lock.entries = append(lock.entries, newEntry(d))
-	}
+	lock := NewLock(r.proof.File)
 	for _, f := range r.Findings {
 		if f.Kind.standing() {
 			lock.accepted = append(lock.accepted, f.gap())

@@ -71,3 +71,15 @@ func signature(t Term) (binders, typ Term) {
 	colon := t.index(":")
 	return t[:colon], t.after(colon)
 }
+
+// quantified splits "∀ binders, rest", and Lean's "(binder) → rest". Any other term has no binders.
+func quantified(t Term) (binders, rest Term) {
+	if t.at(0) == "∀" {
+		if comma := t.index(","); comma < len(t) {
+			return t[1:comma], t.after(comma)
+		}
+	} else if len(t) > 0 && t[0].span > 0 && t.at(t.next(0)) == "→" && t.inside(0).has(":") {
+		return t[:t.next(0)], t.after(t.next(0))
+	}
+	return nil, t
+}

@@ -61,6 +61,8 @@ type Declaration struct {
 	Variables  []Binder
 	Hypotheses []Binder
 	Conclusion Term
+	// Value is what a definition without parameters stands for, as Nat in "abbrev Obj := Nat".
+	Value Term
 
 	namespace string
 	// groups and body are the text in which it can use other declarations.

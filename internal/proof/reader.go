@@ -102,13 +102,13 @@ func (r *reader) statement(kind Kind, at token, name string, binders, typ Term) 
 	d := r.add(kind, at, name)
 	locals := map[string]shape{}
 	groups := r.groups(binders, locals)
-	for typ.at(0) == "∀" {
-		comma := typ.index(",")
-		bound := r.groups(typ[1:comma], locals)
-		if comma == len(typ) || slices.ContainsFunc(bound, func(g *group) bool { return g.unread }) {
+	for {
+		leading, rest := quantified(typ)
+		bound := r.groups(leading, locals)
+		if len(bound) == 0 || slices.ContainsFunc(bound, func(g *group) bool { return g.unread }) {
 			break
 		}
-		groups, typ = append(groups, bound...), typ.after(comma)
+		groups, typ = append(groups, bound...), rest
 	}
 	d.groups, d.body, d.Conclusion = groups, typ, typ
 	r.inherit(d, at)
@@ -147,6 +147,9 @@ func (r *reader) definition(kind Kind, at token, name string, text Term) *Declar
 // Without a type, the name is taken to have the given shape, or else that of its body.
 func (r *reader) defined(at token, name string, text, binders, typ, body Term, otherwise shape) *Declaration {
 	d := r.definition(Definition, at, name, text)
+	if len(binders) == 0 {
+		d.Value = body
+	}
 	locals := map[string]shape{}
 	d.groups = append(d.groups, r.groups(binders, locals)...)
 	switch {

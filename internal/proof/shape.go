@@ -111,14 +111,17 @@ func (r *reader) lookUp(name string, locals map[string]shape) shape {
 	return builtin[LastPart(name)]
 }
 
-// guess decides a binder whose type comes from another file. It is a hypothesis
-// if it is named like one and its type says something of a value.
+// guess decides a binder whose type comes from another file. It is a hypothesis if
+// it is named like one and says something of a value: (h : Heap α) is data, and
+// (h : Sorted l) and (h : l.Nodup) are not.
 func (r *reader) guess(name string, typ Term, locals map[string]shape) shape {
-	typ = result(typ)
-	isType := func(t token) bool { return t.class == word && r.lookUp(t.text, locals) == family }
-	applied := len(typ) > 1 && slices.ContainsFunc(typ[1:], func(t token) bool { return !isType(t) })
-	_, ofLocal := locals[firstPart(typ.at(0))]
-	if hypothesisName.MatchString(name) && (applied || ofLocal || strings.Contains(typ.at(0), ".") && typ.at(0)[0] >= 'a') {
+	if typ = result(typ); len(typ) == 0 || !hypothesisName.MatchString(name) {
+		return data
+	}
+	head := typ[0].text
+	_, ofLocal := locals[firstPart(head)]
+	ofValue := slices.ContainsFunc(typ[1:], func(t token) bool { return r.lookUp(t.text, locals) != family })
+	if ofValue || ofLocal || strings.Contains(head, ".") && head[0] >= 'a' {
 		return proposition
 	}
 	return data
