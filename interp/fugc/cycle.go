@@ -107,13 +107,22 @@ func (r *Runtime) scanSlot() {
 		}
 		r.grey[top].offset = slot + memory.WordSize - s.base
 		if r.freed(w.Cap) && !r.Faults.NoRewrite || r.Faults.RewriteLive {
-			r.space.SetCap(slot, *cmp.Or(r.Faults.RewriteTo, &Singleton))
+			r.rewrite(slot, w)
 		} else {
 			r.mark(w.Cap)
 		}
 		return
 	}
 	r.grey = r.grey[:top]
+}
+
+// rewrite points a slot at the singleton. The address word stays.
+func (r *Runtime) rewrite(slot uint64, w memory.Word) {
+	w.Cap = *cmp.Or(r.Faults.RewriteTo, &Singleton)
+	if r.Faults.RewriteAddress {
+		w.Bits = singletonBase
+	}
+	r.space.SetWord(slot, w)
 }
 
 func (r *Runtime) freed(c filc.Cap) bool {

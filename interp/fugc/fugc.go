@@ -55,6 +55,7 @@ type Faults struct {
 	UnpinFreed         bool
 	WhiteWhileSweeping bool
 	RewriteLive        bool
+	RewriteAddress     bool
 	NoRewrite          bool
 	ReuseAtFree        bool
 	NoZeroing          bool

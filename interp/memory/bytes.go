@@ -53,29 +53,27 @@ func (s *Space) Fill(addr uint64, b byte, size uint64) {
 	}
 }
 
-type placed struct {
-	slot uint64
-	Word
-}
-
 // Move is memmove. A slot that is copied whole and in phase keeps its
 // capability, which is shown to barrier first; any other slot touched has none.
 func (s *Space) Move(dst, src, size uint64, barrier func(filc.Cap)) {
-	s.moved = s.moved[:0]
-	for slot, w := range s.Words(src, size) {
-		s.moved = append(s.moved, placed{slot, w})
+	from := s
+	if max(dst, src)-min(dst, src) < size {
+		from = new(Space)
+		for slot, w := range s.Words(src, size) {
+			from.SetWord(slot, w)
+		}
 	}
 	s.Clear(dst, size)
-	for _, w := range s.moved {
-		from, to := max(w.slot, src), min(w.slot+WordSize, src+size)
-		target := dst + (from - src)
-		if to-from < WordSize || target%WordSize != 0 {
-			s.Store(target, to-from, w.Bits>>(8*(from-w.slot)))
+	for slot, w := range from.Words(src, size) {
+		first, end := max(slot, src), min(slot+WordSize, src+size)
+		target := dst + (first - src)
+		if end-first < WordSize || target%WordSize != 0 {
+			s.Store(target, end-first, w.Bits>>(8*(first-slot)))
 			continue
 		}
 		if w.Cap.Kind != filc.CNone {
 			barrier(w.Cap)
 		}
-		s.SetWord(target, w.Word)
+		s.SetWord(target, w)
 	}
 }

@@ -59,7 +59,6 @@ type Space struct {
 	// last is the page numbered lastNumber, which saves most look-ups.
 	last       *page
 	lastNumber uint64
-	moved      []placed
 }
 
 // Reset empties the space and keeps its buffers.
@@ -203,29 +202,41 @@ func (s *Space) SetCap(addr uint64, c filc.Cap) { s.SetWord(addr, Word{s.Word(ad
 
 // Words yields, by ascending address, the slots that are not zero among those
 // that the size bytes at addr touch. It skips pages that were never written.
-// The caller may write the slot that it is given.
+// The caller may write to the space meanwhile.
 func (s *Space) Words(addr, size uint64) iter.Seq2[uint64, Word] {
 	return func(yield func(uint64, Word) bool) {
 		if size == 0 {
 			return
 		}
 		last := addr + min(size-1, ^addr)
-		visit := func(number uint64, p *page) bool {
-			first := number * pageSize
-			if first > last {
-				return false
+		for number := addr / pageSize; ; number++ {
+			var p *page
+			if number, p = s.nextPage(number, last/pageSize); p == nil {
+				return
 			}
+			first := number * pageSize
 			for i := (max(addr, first) - first) / WordSize; i <= min(last-first, pageSize-1)/WordSize; i++ {
 				if w := p.word(i); w != (Word{}) && !yield(first+i*WordSize, w) {
-					return false
+					return
 				}
 			}
-			return true
-		}
-		if addr/pageSize != last/pageSize {
-			s.ordered.Ascend(addr/pageSize, visit)
-		} else if p := s.page(addr); p != nil {
-			visit(addr/pageSize, p)
 		}
 	}
+}
+
+// nextPage finds the first written page numbered from first to last.
+func (s *Space) nextPage(first, last uint64) (number uint64, found *page) {
+	if first > last {
+		return 0, nil
+	}
+	if p := s.page(first * pageSize); p != nil || first == last {
+		return first, p
+	}
+	s.ordered.Ascend(first, func(n uint64, p *page) bool {
+		if n <= last {
+			number, found = n, p
+		}
+		return false
+	})
+	return number, found
 }
