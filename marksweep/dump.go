@@ -3,6 +3,7 @@ package marksweep
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	model "github.com/oblige/oblige/model/marksweep"
 )
@@ -16,6 +17,26 @@ type Line struct {
 	// Gap is not zero if classes are left out before Cycle[Gap].
 	Gap    int
 	Escape *model.Escape
+}
+
+// Verdict prints the line without the name of its class: "owned", or "gc" and the reason.
+func (l Line) Verdict(d *model.Declarations) string {
+	switch {
+	case !l.Traced:
+		return "owned"
+	case l.Escape != nil:
+		return "gc (escape " + l.Escape.Site + ": " + l.Escape.Place + ")"
+	case l.Cycle == nil:
+		return "gc (escape)"
+	}
+	names := make([]string, len(l.Cycle))
+	for i, class := range l.Cycle {
+		names[i] = d.Name(class)
+	}
+	if l.Gap != 0 {
+		names = slices.Insert(names, l.Gap, "...")
+	}
+	return "gc (cycle " + strings.Join(names, " -> ") + ")"
 }
 
 // dumpReach is how far a dump follows a cycle each way from its class. Without

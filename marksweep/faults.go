@@ -36,6 +36,7 @@ const (
 	TeardownKeepsBarrier
 	CountsAliases
 	SkipNotTransitive
+	SkipNever
 	SelfEdgeIgnored
 	MapKeyNoEdge
 	RefMakesEdge

@@ -1,6 +1,10 @@
 package marksweep
 
-import model "github.com/oblige/oblige/model/marksweep"
+import (
+	"slices"
+
+	model "github.com/oblige/oblige/model/marksweep"
+)
 
 // kind says what a field, an element or a key holds.
 type kind uint8
@@ -74,7 +78,7 @@ func (c *Classification) mayGCRef() []bool {
 			}
 		}
 	}
-	may := make([]bool, len(c.Traced))
+	may := slices.Repeat([]bool{c.faults.has(SkipNever)}, len(c.Traced))
 	for queue := direct; len(queue) > 0; queue = queue[1:] {
 		if class := queue[0]; !may[class] {
 			may[class] = true

@@ -188,7 +188,9 @@ type Resting struct {
 	Colour model.Colour
 }
 
-func (r Resting) String() string { return fmt.Sprintf("%v is %v in phase %v", r.Object, r.Colour, r.Phase) }
+func (r Resting) String() string {
+	return fmt.Sprintf("%v is %v in phase %v", r.Object, r.Colour, r.Phase)
+}
 
 // IdleWhite says that each cycle starts from a clean slate.
 var IdleWhite = obligations.New(obligations.Spec[Resting]{

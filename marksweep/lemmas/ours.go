@@ -45,7 +45,9 @@ type Figure struct {
 	Stated, Found int
 }
 
-func (f Figure) String() string { return fmt.Sprintf("%s: stated %d, found %d", f.What, f.Stated, f.Found) }
+func (f Figure) String() string {
+	return fmt.Sprintf("%s: stated %d, found %d", f.What, f.Stated, f.Found)
+}
 
 // FiguresAgree holds the trace, the headers and a case's assertions to the truth.
 var FiguresAgree = obligations.New(obligations.Spec[Figure]{

@@ -1,0 +1,98 @@
+// Package subject holds the mark-sweep collector and its inference to their
+// obligations: it runs each program on a shard and on a shadow heap at once.
+package subject
+
+import (
+	_ "embed" // for the notes
+	"slices"
+
+	"github.com/oblige/oblige/heap"
+	"github.com/oblige/oblige/marksweep"
+	"github.com/oblige/oblige/marksweep/lemmas"
+	"github.com/oblige/oblige/marksweep/program"
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+//go:embed notes.md
+var notes string
+
+// Subject is writeonce's inference and collector.
+var Subject = props.Define(props.Spec[*program.Program]{
+	About: props.About{
+		Name:        "marksweep",
+		Suite:       "marksweep",
+		Summary:     "writeonce's inferred GC-ness and its incremental mark-sweep collector, on generated classes and programs.",
+		Obligations: slices.Concat(lemmas.All, heap.Obligations),
+		Faults:      described(),
+		Situations:  situations[:],
+		Runs:        10_000,
+		Notes:       notes,
+	},
+	Generate: program.Generate,
+	Format:   (*program.Program).String,
+	Parse:    program.Parse,
+	Ops:      (*program.Program).Ops,
+	Simplify: (*program.Program).Simplify,
+	Start:    start,
+})
+
+func start(env *props.Env) func(*program.Program) {
+	faults := Faults(env.Fault)
+	m := newMachine(env, env.Judge, faults)
+	env.Picture(m.picture)
+	// The twin runs the same program without the barrier, and is held to nothing.
+	twin := newMachine(nil, obligations.NewJudge(), faults|marksweep.NoBarrier)
+	return func(p *program.Program) {
+		m.reset(p)
+		types := m.infer()
+		m.run(types)
+		if m.hidden != 0 && env.Judge.Judges(lemmas.BarrierNeeded) {
+			twin.reset(p)
+			twin.run(types)
+			lemmas.BarrierNeeded.Check(env.Judge, lemmas.Hiding{Deleted: m.hidden, With: m.dangling, Without: twin.dangling})
+		}
+	}
+}
+
+// situation is a rare state that a campaign should reach.
+type situation int
+
+const (
+	promotedByDemand situation = iota
+	longCycle
+	ownedInsideTraced
+	bornMarking
+	bornAtCursor
+	bornBehindCursor
+	fieldHides
+	elementHides
+	mapValueHides
+	removalHides
+	popHides
+	ownerHides
+	garbageFloats
+	greyOverflows
+	goalMet
+	tornDownMidCycle
+	situationCount
+)
+
+var situations = [situationCount]string{
+	promotedByDemand:  "a class on no cycle is promoted by an escape",
+	longCycle:         "a cycle of classes is too long to print whole",
+	ownedInsideTraced: "an owned object dies with a swept owner",
+	bornMarking:       "an object is born during marking",
+	bornAtCursor:      "an object is born before the sweep has kept any",
+	bornBehindCursor:  "an object is born after the sweep has kept one",
+	fieldHides:        "a field that holds a white object is overwritten during marking",
+	elementHides:      "an element that holds a white object is overwritten during marking",
+	mapValueHides:     "a map's value that holds a white object is replaced during marking",
+	removalHides:      "an entry that holds a white object is removed during marking",
+	popHides:          "a white object is popped or shifted during marking",
+	ownerHides:        "an owned value that holds a white object leaves the heap during marking",
+	garbageFloats:     "an object dies during a cycle and survives it",
+	greyOverflows:     "the grey stack overflows",
+	goalMet:           "a safepoint begins a cycle",
+	tornDownMidCycle:  "a shard is torn down during a cycle",
+}
