@@ -28,8 +28,10 @@ func (m *machine) evaluate(s *program.Statement) (done bool) {
 	m.size += len(effects)
 	for i := range effects {
 		e := &effects[i]
-		if err := m.state.Excess(e); err != nil {
+		if err := m.state.Excess(e); err != nil && m.env != nil {
 			m.env.Abort(err)
+		} else if err != nil {
+			m.halt()
 		}
 		switch e.Act {
 		case program.Allocate:
