@@ -5,23 +5,28 @@ import (
 	"slices"
 
 	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/sched"
 )
 
 // Env is what a subject sees of the campaign that runs it. Each worker has its own.
 type Env struct {
 	// Judge takes the subject's run instances.
 	Judge *obligations.Judge
+	// Sched runs the subject's threads. A sequential subject leaves it alone.
+	Sched *sched.Scheduler
 
 	faults   []string
 	reached  []int64
 	steps    int64
-	telling  bool
+	teller   *teller
 	picture  func() State
 	export   io.Writer
 	cleanups []func()
+	aborted  error
 }
 
-// Fault reports whether the named fault is on. The answer is fixed for the Env's life.
+// Fault reports whether the named fault is on. The answer is fixed for the
+// Env's life, so read it once, in [Spec.Start].
 func (e *Env) Fault(name string) bool { return slices.Contains(e.faults, name) }
 
 // Reached counts a rare state, given by its index in [About.Situations].
@@ -30,17 +35,35 @@ func (e *Env) Reached(situation int) { e.reached[situation]++ }
 // Steps counts steps that do not cross the scheduler.
 func (e *Env) Steps(n int) { e.steps += int64(n) }
 
-// Telling reports whether this execution is told as a story.
-func (e *Env) Telling() bool { return e.telling }
+// Telling reports whether this execution is told as a story. Few are, so ask
+// before building a text for [Env.Tell].
+func (e *Env) Telling() bool { return e.teller != nil }
 
-// Tell adds a step to the story, if one is being told.
-func (e *Env) Tell(thread, text string) {}
+// Tell adds a step to the story, if one is being told. A violation marks the
+// latest step, so tell an event before judging it.
+//
+// The step's file:line is that of the nearest caller outside the package that
+// calls Tell, not counting functions whose name starts with "emit"; if there is
+// none, it is that of the call itself.
+func (e *Env) Tell(thread, text string) {
+	if e.teller != nil {
+		e.teller.tell(thread, text)
+	}
+}
 
-// Open starts a named span of a thread's steps.
-func (e *Env) Open(thread, window string) {}
+// Open starts a named span of a thread's steps, with the next step.
+func (e *Env) Open(thread, window string) {
+	if e.teller != nil {
+		e.teller.openWindow(thread, window)
+	}
+}
 
-// Close ends a span.
-func (e *Env) Close(thread, window string) {}
+// Close ends a span, with the latest step.
+func (e *Env) Close(thread, window string) {
+	if e.teller != nil {
+		e.teller.closeWindow(thread, window)
+	}
+}
 
 // Picture sets the function that draws the subject after each told step.
 func (e *Env) Picture(draw func() State) { e.picture = draw }
@@ -51,5 +74,9 @@ func (e *Env) Export() io.Writer { return e.export }
 // Cleanup registers f to be called when the worker is done with the subject.
 func (e *Env) Cleanup(f func()) { e.cleanups = append(e.cleanups, f) }
 
-// Abort ends the whole campaign with err, which blames the input and not the subject. It does not return.
-func (e *Env) Abort(err error) { panic(err) }
+// Abort ends the whole campaign with err, which blames the input and not the
+// subject. It does not return.
+func (e *Env) Abort(err error) {
+	e.aborted = err
+	panic(halt{err})
+}

@@ -1,6 +1,13 @@
 package props
 
-import "github.com/oblige/oblige/obligations"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/sched"
+)
 
 // The ids of the violations that any execution can commit, whatever its obligations.
 const (
@@ -22,4 +29,51 @@ var Mishaps = []*obligations.Info{
 
 func mishap(id, gloss string) *obligations.Info {
 	return &obligations.Info{ID: id, Gloss: gloss, Ours: true, Hypotheses: []obligations.Label{}}
+}
+
+// mishapInfo describes a mishap, or is nil for any other id.
+func mishapInfo(id string) *obligations.Info {
+	if i := slices.IndexFunc(Mishaps, func(m *obligations.Info) bool { return m.ID == id }); i >= 0 {
+		return Mishaps[i]
+	}
+	return nil
+}
+
+func mishapViolation(id, values string) obligations.Violation {
+	return obligations.Violation{ID: id, Broken: obligations.Conclusion, Meaning: mishapInfo(id).Gloss, Values: values}
+}
+
+// mishapOf returns the violation that the end of an execution is, if it is one.
+func mishapOf(r *sched.Result) (obligations.Violation, bool) {
+	switch r.Outcome {
+	case sched.Deadlock:
+		return mishapViolation(Deadlock, r.Message), true
+	case sched.Livelock:
+		return mishapViolation(Livelock, r.Message), true
+	case sched.Panicked:
+		return mishapViolation(Panic, fmt.Sprintf("%v%s", r.Panic, panicSite(r.Stack))), true
+	}
+	return obligations.Violation{}, false
+}
+
+const inFunction = ", in "
+
+// panicSite names the code that panicked, given the stack of the function that recovered.
+func panicSite(stack string) string {
+	if i := strings.LastIndex(stack, "\npanic("); i >= 0 {
+		stack = stack[i+1:]
+	}
+	return topFrame(stack)
+}
+
+// stuckViolation names the cause of a hang, given the stack of the goroutine that hangs.
+func stuckViolation(stack string) obligations.Violation {
+	head, _, _ := strings.Cut(stack, "\n")
+	_, state, _ := strings.Cut(strings.TrimSuffix(head, "]:"), "[")
+	state, _, _ = strings.Cut(state, ",")
+	cause := "it blocks outside the scheduler (" + state + ")"
+	if state == "running" || state == "runnable" || state == "" {
+		cause = "it spins without giving the scheduler a turn"
+	}
+	return mishapViolation(Stuck, cause+topFrame(stack))
 }

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -66,7 +67,12 @@ func (r *Result) Count(verdicts ...obligations.Verdict) int {
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
+	// Campaign is filled in by [Check], with what must be the same in all parts.
+	Campaign string `json:"campaign"`
 }
+
+// String returns "I/N".
+func (s *Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
 // Evidence says what was run on one subject.
 type Evidence struct {
@@ -80,14 +86,18 @@ type Evidence struct {
 	Method Method   `json:"method"`
 	// Memory counts the executions under each model. It is empty for a sequential subject.
 	Memory map[Memory]int64 `json:"memory,omitempty"`
+	// Only is set if one memory model was asked for.
+	Only Memory `json:"only,omitempty"`
 	// Budget is the number of executions asked for, over all shards, or 0 if there was no such limit.
 	Budget     int64 `json:"budget,omitempty"`
 	Scenarios  int64 `json:"scenarios"`
 	Executions int64 `json:"executions"`
 	Steps      int64 `json:"steps"`
-	// Bounds says in words how far an exhaustive search got.
+	// Bounds says in words how far an exhaustive search got, or how a case was replayed.
 	Bounds     string      `json:"bounds,omitempty"`
 	Situations []Situation `json:"situations,omitempty"`
+	// Story tells a replay in which nothing broke.
+	Story *Story `json:"story,omitempty"`
 }
 
 // Situation counts how often a rare state was reached.
@@ -130,8 +140,8 @@ type Counterexample struct {
 	Subject string                  `json:"subject"`
 	Faults  []string                `json:"faults,omitempty"`
 	Memory  Memory                  `json:"memory,omitempty"`
-	// Scenario numbers, from 0, the scenario of the campaign in which it was found.
-	Scenario int64 `json:"scenario"`
+	// Found is its place in the campaign, from 0: an execution if sampled, a scenario if exhaustive.
+	Found int64 `json:"found"`
 	// Ops and Preemptions measure the case.
 	Ops         int `json:"ops"`
 	Preemptions int `json:"preemptions"`

@@ -1,8 +1,8 @@
-// Package props runs campaigns: it generates scenarios, executes them, shrinks
-// what fails, and saves and replays cases. It knows no collector.
 package props
 
 import (
+	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -53,6 +53,11 @@ type About struct {
 	Situations []string
 	// Runs is the default budget of a check, in executions.
 	Runs int
+	// Sweep is the default size of the exhaustive sweep, in operations; see [Spec.Small].
+	Sweep int
+	// Unrepeatable marks a subject that may behave differently on the same
+	// scenario, as another program's collector does. It is not held to [Nondeterminism].
+	Unrepeatable bool
 	// Notes is Markdown for the report: how obligations bind, findings, what is not checked.
 	Notes string
 }
@@ -65,7 +70,8 @@ type Spec[S any] struct {
 	// Format prints a scenario, one operation a line. Shrinking deletes lines
 	// and lowers numbers in this text, and keeps what parses and still fails.
 	Format func(S) string
-	// Parse reads what Format prints or a person writes.
+	// Parse reads what Format prints or a person writes. If both are nil, the
+	// exported fields of S are printed, with one line for each element of a slice.
 	Parse func([]source.Line) (S, error)
 	// Ops counts a scenario's operations, set-up included. If nil, lines are counted.
 	Ops func(S) int
@@ -75,23 +81,103 @@ type Spec[S any] struct {
 	// operations, up to symmetry, for the exhaustive sweep.
 	Small func(ops int) iter.Seq[S]
 	// Start is called once for each worker, and returns the function that runs
-	// one execution. Buffers that it closes over are reused between executions.
+	// one execution. That function resets what it closes over, even after an
+	// execution that panicked, and leaves the scenario unchanged.
 	Start func(*Env) func(S)
 }
 
 // Subject is a [Spec] of any scenario type.
 type Subject struct {
 	About
+	generator *rapid.Generator[scenario]
+	parse     func([]source.Line) (scenario, error)
+	small     func(ops int) iter.Seq[scenario]
+	start     func(*Env) func(scenario)
 }
 
-// Define makes a subject from its specification.
+const (
+	defaultRuns  = 10_000
+	defaultSweep = 3
+)
+
+// Define makes a subject from its specification, which needs a Name, Generate
+// and Start. It panics if the specification is incomplete.
 func Define[S any](spec Spec[S]) *Subject {
-	return &Subject{About: spec.About}
+	if spec.Name == "" || spec.Generate == nil || spec.Start == nil {
+		panic("props: a Spec needs Name, Generate and Start")
+	}
+	if (spec.Format == nil) != (spec.Parse == nil) {
+		panic("props: give both Format and Parse, or neither")
+	}
+	if spec.Format == nil {
+		spec.Format, spec.Parse = fieldLines[S]()
+	}
+	s := &Subject{About: spec.About}
+	s.Suite = cmp.Or(s.Suite, s.Name)
+	s.Runs = cmp.Or(s.Runs, defaultRuns)
+	s.Sweep = cmp.Or(s.Sweep, defaultSweep)
+	s.generator = rapid.Custom(func(t *rapid.T) scenario {
+		value := spec.Generate(t)
+		// rapid refuses a generator that draws nothing, as that of a fixed scenario does.
+		filler.Draw(t, "")
+		return &typed[S]{&spec, value}
+	})
+	s.parse = func(lines []source.Line) (scenario, error) {
+		value, err := spec.Parse(lines)
+		return &typed[S]{&spec, value}, err
+	}
+	if spec.Small != nil {
+		s.small = func(ops int) iter.Seq[scenario] { return erase(&spec, spec.Small(ops)) }
+	}
+	s.start = func(e *Env) func(scenario) {
+		run := spec.Start(e)
+		return func(sc scenario) { run(sc.(*typed[S]).value) }
+	}
+	return s
 }
+
+var filler = rapid.Bool()
 
 // Only returns the subject, held only to the obligations that keep accepts.
 func (s *Subject) Only(keep func(*obligations.Info) bool) *Subject {
 	narrow := *s
 	narrow.Obligations = slices.DeleteFunc(slices.Clone(s.Obligations), func(o obligations.Statement) bool { return !keep(o.Info()) })
 	return &narrow
+}
+
+// fault finds a fault by its name.
+func (s *Subject) fault(name string) (Fault, error) {
+	i := slices.IndexFunc(s.Faults, func(f Fault) bool { return f.Name == name })
+	if i < 0 {
+		return Fault{}, fmt.Errorf("subject %s has no fault %q", s.Name, name)
+	}
+	return s.Faults[i], nil
+}
+
+// faultsOn returns, sorted, those of the named faults that s has and all that they require.
+func (s *Subject) faultsOn(names ...string) []string {
+	var on []string
+	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
+		if f, err := s.fault(queue[0]); err == nil && !slices.Contains(on, f.Name) {
+			on = append(on, f.Name)
+			queue = append(queue, f.Requires...)
+		}
+	}
+	slices.Sort(on)
+	return on
+}
+
+// infos describes all that can break in s: its obligations, the statements that it refutes and the mishaps.
+func (s *Subject) infos() []*obligations.Info {
+	var infos []*obligations.Info
+	for _, o := range slices.Concat(s.Obligations, s.Refuted) {
+		infos = append(infos, o.Info())
+	}
+	return append(infos, Mishaps...)
+}
+
+// info is the one of infos with this id.
+func (s *Subject) info(id string) *obligations.Info {
+	infos := s.infos()
+	return infos[slices.IndexFunc(infos, func(i *obligations.Info) bool { return i.ID == id })]
 }

@@ -32,6 +32,10 @@ Exit status:
 	})
 	root.AddCommand(
 		// One line for each command.
+		checkCommand(),
+		faultsCommand(),
+		replayCommand(),
+		mergeCommand(),
 		listCommand(),
 		syncCommand(),
 		scaffoldCommand(),

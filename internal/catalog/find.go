@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/oblige/oblige/internal/suggest"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
@@ -110,16 +109,28 @@ func vet(kind string, patterns, known []string) error {
 	return nil
 }
 
-// unknown names up to three known names that are near the mistyped one.
 func unknown(kind, typed string, known []string) error {
-	lower := strings.ToLower(typed)
-	distance := func(name string) int { return levenshtein.ComputeDistance(lower, strings.ToLower(name)) }
-	near := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(name string) bool {
-		return distance(name) > max(2, len(typed)/4) && (len(typed) < 4 || !strings.Contains(strings.ToLower(name), lower))
-	})
-	slices.SortStableFunc(near, func(a, b string) int { return distance(a) - distance(b) })
-	if len(near) == 0 {
-		return fmt.Errorf("no %s matches %q", kind, typed)
+	return fmt.Errorf("no %s matches %q%s", kind, typed, suggest.Hint(typed, known))
+}
+
+// Catcher returns a test for the clauses that the patterns speak of. Here a
+// pattern may also be the name of a hypothesis or a mishap.
+func Catcher(patterns ...string) (func(props.Break) bool, error) {
+	answers := func(id string, clauses ...string) []string {
+		suite, name, _ := strings.Cut(id, "/")
+		return append(clauses, id, name, suite)
 	}
-	return fmt.Errorf("no %s matches %q; did you mean %s?", kind, typed, strings.Join(near[:min(3, len(near))], " or "))
+	var known []string
+	for _, m := range props.Mishaps {
+		known = append(known, answers(m.ID, obligations.Conclusion)...)
+	}
+	for _, s := range Subjects() {
+		for _, o := range s.Obligations {
+			known = append(known, answers(o.Info().ID)...)
+			for _, clause := range slices.Concat(o.Info().Hypotheses, o.Info().Definitions) {
+				known = append(known, clause.Name)
+			}
+		}
+	}
+	return func(b props.Break) bool { return matches(patterns, answers(b.ID, b.Broken)) }, vet("obligation", patterns, known)
 }

@@ -179,7 +179,7 @@ func Tells(a, b *props.Counterexample) bool {
 	if a.Violation == b.Violation && a.Case == b.Case {
 		return true
 	}
-	return a.Subject == b.Subject && slices.Contains(a.Also, b.Violation) && a.Ops == b.Ops && a.Scenario == b.Scenario
+	return a.Subject == b.Subject && slices.Contains(a.Also, b.Violation) && a.Ops == b.Ops && a.Found == b.Found
 }
 
 // Unreached lists the rare situations of a subject that its campaign never reached.

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+const defaultSeed = 1
+
+// checked is a flag whose text a function vets and stores.
+type checked struct {
+	kind, text string
+	set        func(string) error
+}
+
+func (f *checked) String() string { return f.text }
+func (f *checked) Type() string   { return f.kind }
+
+func (f *checked) Set(text string) error {
+	f.text = text
+	return f.set(text)
+}
+
+// count is a flag for a whole number of at least the given one.
+func count[N int | int64](least N, store func(N)) *checked {
+	return &checked{kind: "N", set: func(text string) error {
+		n, err := strconv.ParseInt(strings.ReplaceAll(text, "_", ""), 10, 64)
+		if err != nil || int64(N(n)) != n || N(n) < least {
+			return fmt.Errorf("it must be a whole number, at least %d", least)
+		}
+		store(N(n))
+		return nil
+	}}
+}
+
+// addBudgetFlags gives a command --runs and --time.
+func addBudgetFlags(cmd *cobra.Command, o *props.Options, runs string) {
+	cmd.Flags().Var(count(1, func(n int64) { o.Runs = n }), "runs", runs)
+	cmd.Flags().Var(&checked{kind: "D", set: func(text string) (err error) {
+		if o.Time, err = time.ParseDuration(text); err != nil || o.Time <= 0 {
+			return errors.New("it must be a time such as 30s or 10m")
+		}
+		return nil
+	}}, "time", "search for this long, such as 30s or 10m")
+}
+
+func addSeedFlag(cmd *cobra.Command, o *props.Options) {
+	cmd.Flags().Uint64Var(&o.Seed, "seed", defaultSeed, "the seed `N` of all random choices")
+}
+
+func addWorkersFlag(cmd *cobra.Command, o *props.Options) {
+	cmd.Flags().Var(count(1, func(n int) { o.Workers = n }), "workers", "executions run at once (default: one for each core)")
+}
+
+func addMemoryFlag(cmd *cobra.Command, o *props.Options, byDefault string) {
+	cmd.Flags().Var(&checked{kind: "sc|tso", set: func(text string) error {
+		if o.Memory = props.Memory(strings.ToLower(text)); o.Memory != props.SC && o.Memory != props.TSO {
+			return errors.New("it must be sc or tso")
+		}
+		return nil
+	}}, "memory", "the memory model (default: "+byDefault+")")
+	complete(cmd, "memory", func() []string { return []string{string(props.SC), string(props.TSO)} })
+}
+
+func addPreemptionsFlag(cmd *cobra.Command, o *props.Options) {
+	cmd.Flags().Var(count(0, func(n int) { o.Preemptions = &n }), "preemptions", "search only the schedules with at most this many preemptions")
+}
+
+// complete offers words for a flag's value in a shell.
+func complete(cmd *cobra.Command, flag string, words func() []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, completion(words)))
+}
+
+func completion(words func() []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		matching := slices.DeleteFunc(words(), func(w string) bool { return !strings.HasPrefix(w, typed) })
+		return slices.Compact(slices.Sorted(slices.Values(matching))), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// obligationWords lists the suites and ids.
+func obligationWords() []string {
+	var words []string
+	for _, s := range catalog.Subjects() {
+		for _, o := range s.Obligations {
+			words = append(words, o.Info().Suite(), o.Info().ID)
+		}
+	}
+	return words
+}
+
+// faultWords lists the faults.
+func faultWords() []string {
+	var words []string
+	for _, s := range catalog.Subjects() {
+		for _, f := range s.Faults {
+			words = append(words, f.Name)
+		}
+	}
+	return words
+}
+
+// status is the exit status that a result calls for, as a command's error.
+func status(r *props.Result) error {
+	switch {
+	case r.Interrupted:
+		return exitUndecided
+	case r.Count(obligations.Violated, obligations.Vacuous) > 0:
+		return exitFailed
+	case r.Count(obligations.Undecided) > 0:
+		return exitUndecided
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/props"
+)
+
+func replayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "replay CASE...",
+		Short: "Run a case and tell its story",
+		Long: `Replay follows a case's schedule exactly, and exits 1 on any violation. A case
+with no schedule gets a seeded search. A case with a fault on that cannot be
+followed, or does not fail as it says, is an error.
+
+A file named - is standard input.`,
+		Example: `  oblige replay my.case
+  oblige replay my.case --html story.html
+  oblige replay my.case --reference`,
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"case"}, cobra.ShellCompDirectiveFilterFileExt),
+	}
+	var o props.Options
+	var reference bool
+	var trace string
+	addSeedFlag(cmd, &o)
+	cmd.Flags().Var(count(1, func(n int64) { o.Runs = n }), "runs", "the most schedules to sample where a case needs a search")
+	cmd.Flags().BoolVar(&reference, "reference", false, "turn the case's faults off: follow its schedule where it applies, then sample others")
+	cmd.Flags().StringVar(&trace, "trace", "", "export the execution to `FILE`, as a trace")
+	out := addOutputFlags(cmd)
+	cmd.Flags().BoolVar(&out.accesses, "accesses", false, "tell every memory access")
+
+	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		var exported bytes.Buffer
+		if trace != "" {
+			if o.Export = &exported; len(files) > 1 {
+				return errors.New("--trace takes one case")
+			}
+		}
+		all := &props.Result{Version: props.ResultVersion, Seed: o.Seed}
+		for _, file := range files {
+			c, err := readCase(cmd, file, catalog.Subjects()...)
+			if err != nil {
+				return err
+			}
+			if reference {
+				c = c.Reference()
+			}
+			r, err := props.Replay(cmd.Context(), o, c)
+			if err != nil {
+				return err
+			}
+			appendResult(all, r)
+		}
+		if err := out.replay(cmd, all); err != nil {
+			return err
+		}
+		if trace != "" {
+			if exported.Len() == 0 {
+				return errors.New("--trace: the subject of this case exports no trace")
+			}
+			if err := writeFile(trace, exported.Bytes()); err != nil {
+				return err
+			}
+		}
+		return status(all)
+	}
+	return cmd
+}
+
+func readCase(cmd *cobra.Command, name string, subjects ...*props.Subject) (*props.Case, error) {
+	return read(cmd, name, func(file string, r io.Reader) (*props.Case, error) { return props.ReadCase(file, r, subjects...) })
+}
+
+// appendResult adds the result of one more case.
+func appendResult(all, r *props.Result) {
+	all.Executions += r.Executions
+	all.Steps += r.Steps
+	all.Elapsed += r.Elapsed
+	all.Interrupted = all.Interrupted || r.Interrupted
+	all.Subjects = append(all.Subjects, r.Subjects...)
+	all.Outcomes = append(all.Outcomes, r.Outcomes...)
+}

@@ -1,0 +1,117 @@
+package props
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/sched"
+)
+
+// counterexamples shrinks and tells the findings. If ctx is cancelled it tells
+// the smallest that it has. A finding that does not recur comes with one of [Nondeterminism].
+func (o *Options) counterexamples(ctx context.Context, start time.Time, executions int64, findings []*finding) ([]*Counterexample, error) {
+	best := make([]atomic.Pointer[finding], len(findings))
+	for i, f := range findings {
+		best[i].Store(f)
+	}
+	var shrunk atomic.Int64
+	team := o.crew(start, func() Progress {
+		return Progress{Doing: "shrinking", Executions: executions, Violations: len(findings), Done: float64(shrunk.Load()) / float64(len(findings))}
+	})
+	// A candidate that hangs ends the shrinking, and is not reported: it is not what was found.
+	_, err := team.each(ctx, len(findings), func(ctx context.Context, w *worker, i int) {
+		ctx, cancel := within(ctx, o.ShrinkTime)
+		defer cancel()
+		if f := findings[i]; f.repeatable() {
+			shrink(ctx, w.runner(f.setup), f, best[i].Store)
+		}
+		shrunk.Add(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	told := make([]atomic.Pointer[[]*Counterexample], len(findings))
+	_, err = team.each(context.WithoutCancel(ctx), len(findings), func(_ context.Context, w *worker, i int) {
+		if f := findings[i]; f.repeatable() {
+			told[i].Store(new(w.runner(f.setup).retell(best[i].Load(), f)))
+		}
+	})
+	var all []*Counterexample
+	for i := range findings {
+		if c := told[i].Load(); c != nil {
+			all = append(all, *c...)
+		} else {
+			all = append(all, best[i].Load().counterexample())
+		}
+	}
+	return all, err
+}
+
+// repeatable reports whether running the finding again can show it again.
+func (f *finding) repeatable() bool {
+	return f.violation.ID != Stuck && f.violation.ID != Nondeterminism
+}
+
+// retell tells the first of the findings that recurs.
+func (r *runner) retell(findings ...*finding) []*Counterexample {
+	for _, f := range findings {
+		r.take(f.scenario)
+		story := r.tell(f.memory, sched.Replay(f.schedule))
+		if r.shows(f.violation) {
+			return []*Counterexample{r.told(f, story)}
+		}
+	}
+	f := findings[len(findings)-1]
+	if r.subject.Unrepeatable {
+		return []*Counterexample{f.counterexample()}
+	}
+	how := f.violation.ID + " broke once, and not when the execution was told"
+	if v, ok := mishapOf(&r.result); ok {
+		how += ", which ended with " + v.Values
+	}
+	return []*Counterexample{f.counterexample(), r.differs(f.found, how).counterexample()}
+}
+
+// told is the counterexample of a finding that the latest execution, which has this story, shows.
+func (r *runner) told(f *finding, story *Story) *Counterexample {
+	c := f.counterexample()
+	c.Story = story
+	for _, v := range r.broke {
+		if breakOf(v) == breakOf(f.violation) {
+			c.Violation = v
+		} else {
+			c.Also = append(c.Also, v)
+		}
+	}
+	return c
+}
+
+// counterexample describes the finding, without a story.
+func (f *finding) counterexample() *Counterexample {
+	s := f.setup.subject
+	saved := Case{Subject: s, Faults: f.setup.faults, Expect: breakOf(f.violation), Scenario: f.scenario.text()}
+	if f.threaded {
+		saved.Memory, saved.Schedule = Memory(f.memory.String()), append(sched.Schedule{}, f.schedule...)
+	}
+	c := &Counterexample{
+		Violation: f.violation, Subject: s.Name, Faults: saved.Faults, Memory: saved.Memory,
+		Found: f.found, Ops: f.scenario.ops(), Preemptions: f.preemptions, Case: saved.String(),
+	}
+	for _, clause := range clauses(s.info(f.violation.ID)) {
+		if clause.Name == c.Broken {
+			c.Role = clause.Role
+		}
+	}
+	return c
+}
+
+// clauses lists what can break in an obligation, but for its conclusion.
+func clauses(info *obligations.Info) []obligations.Label {
+	return slices.DeleteFunc(slices.Concat(info.Hypotheses, info.Definitions), func(l obligations.Label) bool {
+		return l.Role == obligations.RolePremise
+	})
+}

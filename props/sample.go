@@ -1,0 +1,129 @@
+package props
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+	"math"
+
+	"github.com/oblige/oblige/sched"
+)
+
+const (
+	// batchSize is the executions in one job: the unit that workers and shards share out.
+	batchSize = 64
+	// schedulesPerScenario spreads the cost of drawing a concurrent scenario.
+	schedulesPerScenario = 16
+	// auditEvery is how often a batch repeats its first execution, to check that it is the same.
+	auditEvery = 4
+)
+
+// sampling returns the lane that samples a setup's share of a budget of executions, or without end if that is 0.
+func sampling(s *setup, seed uint64, budget int64, shard Shard) *lane {
+	name := fnv.New64a()
+	name.Write([]byte(s.subject.Name))
+	seed = mix(seed, name.Sum64())
+	length := budget
+	if budget == 0 {
+		budget, length = math.MaxInt64, int64(s.subject.Runs)
+	}
+	batch := int64(shard.Index - shard.Count)
+	return &lane{
+		setup:  s,
+		length: math.Ceil(float64(length) / batchSize / float64(shard.Count)),
+		next: func() job {
+			batch += int64(shard.Count)
+			first := batch * batchSize
+			if first >= budget {
+				return nil
+			}
+			return func(ctx context.Context, r *runner) *tally {
+				return r.batch(ctx, seed, first, min(batchSize, budget-first))
+			}
+		},
+	}
+}
+
+// scenarioSeed is the seed of the scenario that starts at a campaign's given
+// execution. It is never 0, which to -rapid.seed means no seed.
+func scenarioSeed(seed uint64, execution int64) int {
+	return int(mix(seed, uint64(execution)))&math.MaxInt | 1
+}
+
+// batch runs n executions, the first of which has the given number in its campaign.
+func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally {
+	t := newTally(r.subject)
+	var audit func()
+	// A livelock costs as much as thousands of executions, so it ends its batch.
+	for livelock := false; t.executions < n && !livelock; {
+		if t.cut = ctx.Err() != nil; t.cut {
+			break
+		}
+		r.drawn = scenarioSeed(seed, first+t.executions)
+		sc := r.subject.generator.Example(r.drawn)
+		r.take(sc)
+		t.scenarios++
+		for i := range min(schedulesPerScenario, n-t.executions) {
+			schedule := mix(uint64(r.drawn), uint64(i))
+			if t.executions == 0 && first/batchSize%auditEvery == 0 {
+				audit = r.audit(t, schedule, first)
+			} else {
+				r.sample(schedule, r.memory...)
+			}
+			livelock = r.result.Outcome == sched.Livelock
+			if r.count(t, first+t.executions); livelock || !r.concurrent() {
+				break
+			}
+		}
+	}
+	r.collect(t)
+	if audit != nil {
+		audit()
+	}
+	return t
+}
+
+// fingerprint is what two runs of one execution must agree on.
+type fingerprint struct {
+	steps, instances        int64
+	preemptions, violations int
+}
+
+func (f fingerprint) String() string {
+	return fmt.Sprintf("%d steps, %d preemptions, %d instances and %d violations", f.steps, f.preemptions, f.instances, f.violations)
+}
+
+// audit samples the scenario in hand, which must be freshly taken. The function
+// it returns runs that execution again, and adds a finding to t if it differs.
+// Other executions in between expose state that the subject fails to reset.
+func (r *runner) audit(t *tally, seed uint64, found int64) (again func()) {
+	run := func() fingerprint {
+		var f fingerprint
+		for _, o := range r.subject.Obligations {
+			f.instances -= r.env.Judge.Instances(o)
+		}
+		r.sample(seed, r.memory...)
+		for _, o := range r.subject.Obligations {
+			f.instances += r.env.Judge.Instances(o)
+		}
+		f.steps, f.preemptions, f.violations = r.steps(), r.result.Preemptions, len(r.broke)
+		return f
+	}
+	sc, before := r.scenario, run()
+	if r.subject.Unrepeatable {
+		return func() {}
+	}
+	return func() {
+		r.take(sc)
+		if after := run(); after != before {
+			t.keep(r.differs(found, fmt.Sprintf("an execution had %v, and when repeated %v", before, after)))
+		}
+		r.collect(nil)
+	}
+}
+
+// differs is the finding that the scenario in hand does not repeat.
+func (r *runner) differs(found int64, how string) *finding {
+	const causes = "; look for state that outlives an execution, map order, clocks and random numbers"
+	return &finding{setup: r.setup, scenario: r.scenario, found: found, violation: mishapViolation(Nondeterminism, how+causes)}
+}

@@ -1,0 +1,199 @@
+package props
+
+import (
+	"context"
+	"hash/maphash"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/sched"
+	"github.com/oblige/oblige/source"
+)
+
+// efforts are the schedules tried on each candidate. A costlier round waits until the cheaper ones stall.
+var efforts = []int{2, 16, 128}
+
+// Shrinking a scenario stops after this much work, which is counted and not timed so that it repeats.
+const (
+	maxShrinkExecutions = 60_000
+	maxShrinkSteps      = 30_000_000
+	maxShrinkBytes      = 200 << 20
+)
+
+// shrinker makes a finding smaller. Passes only propose; try accepts, and only
+// what is no larger and breaks the same clause of the same obligation.
+type shrinker struct {
+	ctx     context.Context
+	r       *runner
+	best    *finding
+	publish func(*finding)
+	// lines and ops measure the best scenario.
+	lines []string
+	ops   int
+	// effort is that of the round; tried holds the greatest spent on each text.
+	effort int
+	tried  map[uint64]int
+	hash   maphash.Seed
+	// What is left of the budget is the distance of the runner's counts from these.
+	lastExecution, lastStep, bytes int64
+}
+
+// shrink calls publish with ever smaller findings of the same violation.
+func shrink(ctx context.Context, r *runner, f *finding, publish func(*finding)) {
+	s := &shrinker{
+		ctx: ctx, r: r, publish: publish, tried: map[uint64]int{}, hash: maphash.MakeSeed(),
+		lastExecution: r.executions + maxShrinkExecutions, lastStep: r.work + maxShrinkSteps,
+	}
+	s.accept(f)
+	for level := 0; level < len(efforts) && !s.spent(); level++ {
+		s.effort = efforts[level]
+		before := s.best
+		s.preferSC()
+		s.deleteRuns()
+		s.simplify()
+		s.lowerNumbers()
+		if s.best == before {
+			s.deletePairs()
+		}
+		if s.best != before {
+			level = -1
+		}
+	}
+	s.removePreemptions()
+}
+
+func (s *shrinker) spent() bool {
+	return s.ctx.Err() != nil || s.r.executions > s.lastExecution || s.r.work > s.lastStep || s.bytes > maxShrinkBytes
+}
+
+func (s *shrinker) accept(f *finding) {
+	if s.best != nil {
+		f.found = s.best.found
+	}
+	text := f.scenario.text()
+	s.best, s.ops, s.lines = f, f.scenario.ops(), lineTexts(text)
+	s.tried[maphash.String(s.hash, text)] = math.MaxInt
+	s.publish(f)
+}
+
+func lineTexts(text string) []string {
+	var texts []string
+	for _, line := range source.Lines("", text) {
+		texts = append(texts, line.Text)
+	}
+	return texts
+}
+
+// tryLines tries the scenario with these lines, if they are one.
+func (s *shrinker) tryLines(texts []string) bool {
+	if s.spent() {
+		return false
+	}
+	lines := make([]source.Line, len(texts))
+	for i, text := range texts {
+		lines[i] = source.Line{Number: i + 1, Text: text}
+		s.bytes += int64(len(text))
+	}
+	sc, err := s.r.subject.parse(lines)
+	return err == nil && s.try(sc)
+}
+
+// try makes sc the best scenario if it is no larger and still fails.
+func (s *shrinker) try(sc scenario) bool {
+	text := sc.text()
+	s.bytes += int64(len(text))
+	key := maphash.String(s.hash, text)
+	if s.tried[key] >= s.effort {
+		return false
+	}
+	s.tried[key] = math.MaxInt
+	if ops := sc.ops(); ops > s.ops || ops == s.ops && strings.Count(text, "\n") > strings.Count(s.best.scenario.text(), "\n") {
+		return false
+	}
+	if s.fails(sc, s.best.memory, s.effort) {
+		return true
+	}
+	if s.r.concurrent() {
+		s.tried[key] = s.effort
+	}
+	return false
+}
+
+// fails looks for the violation in sc: first near the best schedule, then anywhere. It accepts what it finds.
+func (s *shrinker) fails(sc scenario, memory sched.Memory, effort int) bool {
+	s.r.take(sc)
+	shows := func() bool { return s.r.shows(s.best.violation) }
+	near, found := sched.Near(s.best.schedule), false
+	for i := 0; i < effort/2 && !found && (i == 0 || s.r.concurrent()); i++ {
+		s.r.execute(sched.Options{Strategy: near, Seed: uint64(i * effort), Memory: memory})
+		found = shows()
+	}
+	if !found && (!s.r.concurrent() || !s.r.search(s.ctx, uint64(effort), effort/2, []sched.Memory{memory}, shows)) {
+		return false
+	}
+	f, recurs := s.r.record(s.best.violation)
+	if recurs {
+		if i := slices.IndexFunc(s.r.broke, func(v obligations.Violation) bool { return same(v, f.violation) }); i >= 0 {
+			f.violation = s.r.broke[i]
+		}
+		s.accept(f)
+	}
+	return recurs
+}
+
+// preferSC drops store buffers from a finding that does not need them.
+func (s *shrinker) preferSC() {
+	if s.best.memory == sched.TSO && slices.Contains(s.r.memory, sched.SC) {
+		s.fails(s.best.scenario, sched.SC, 8*s.effort)
+	}
+}
+
+// deleteRuns deletes runs of lines, long ones first, and from the end: later lines are less often needed.
+func (s *shrinker) deleteRuns() {
+	for n := max(1, len(s.lines)/2); n > 0; n = min(n-1, max(n/2, 3)) {
+		// Short runs overlap, as the lines that only go together can start anywhere.
+		stride := n
+		if n <= 3 {
+			stride = 1
+		}
+		for end := len(s.lines); end >= n && !s.spent(); end -= stride {
+			if s.tryLines(slices.Concat(s.lines[:end-n], s.lines[end:])) {
+				end = min(end-n, len(s.lines)) + stride
+			}
+		}
+	}
+}
+
+// deletePairs deletes two lines that undo each other, wherever they stand.
+func (s *shrinker) deletePairs() {
+	const maxLines = 32
+	if len(s.lines) > maxLines || s.effort == efforts[len(efforts)-1] {
+		return
+	}
+	for j := len(s.lines) - 1; j > 0; j-- {
+		for i := j - 2; i >= 0 && j < len(s.lines); i-- {
+			s.tryLines(slices.Concat(s.lines[:i], s.lines[i+1:j], s.lines[j+1:]))
+		}
+	}
+}
+
+func (s *shrinker) simplify() {
+	for s.first(s.best.scenario.simpler()) {
+	}
+}
+
+// first accepts the first of the candidates that fails.
+func (s *shrinker) first(candidates iter.Seq[scenario]) bool {
+	for sc := range candidates {
+		if s.spent() {
+			break
+		}
+		if s.try(sc) {
+			return true
+		}
+	}
+	return false
+}
