@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oblige/oblige/internal/drift"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
@@ -44,15 +45,11 @@ func (r *Report) Limits() []string {
 	add("Memory models weaker than sequential consistency, on ", subjects(func(e props.Evidence) bool { return e.Memory[props.SC] > 0 && e.Memory[props.TSO] == 0 }))
 	add("Any implementation against these model-only statements: ", ids(func(o *Obligation) bool { return o.ModelOnly != "" }))
 	add("Statements on which the input has nothing to say: ", ids(func(o *Obligation) bool { return o.Verdict == obligations.NotChecked }))
-	if r.Locks != nil {
-		var unlocked []string
-		for _, s := range r.Suites() {
-			if len(r.Locks[s.Name]) == 0 && len(s.sources()) > 0 {
-				unlocked = append(unlocked, s.Name)
-			}
-		}
-		add("Drift from their sources, for the suites that have no lock: ", unlocked)
+	var unlocked []string
+	for _, s := range r.Suites() {
+		unlocked = append(unlocked, s.sources(false)...)
 	}
+	add("Drift from the sources that have no lock: ", unlocked)
 	if len(r.Faults) == 0 {
 		return append(limits, "Whether these checks can fail: no fault was hunted.")
 	}
@@ -62,21 +59,21 @@ func (r *Report) Limits() []string {
 	return limits
 }
 
-// sources names the files that the suite's statements come from.
-func (s *Suite) sources() []string {
+// sources names the files that the suite's statements come from: those with a lock, or those without.
+func (s *Suite) sources(locked bool) []string {
 	var files []string
 	for _, o := range s.Obligations {
-		if file, _, _ := strings.Cut(o.Source, ":"); !o.Ours && file != "" && !slices.Contains(files, file) {
+		file := drift.SourceFile(o.Source)
+		if !o.Ours && o.Source != "" && drift.Locked(file) == locked && !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
-// Locked says which of a suite's sources it is locked to.
-func (r *Report) Locked(s *Suite) string {
-	locked := r.Locks[s.Name]
-	loose := slices.DeleteFunc(s.sources(), func(file string) bool { return slices.Contains(locked, file) })
+// Lock says which of the suite's sources it is locked to.
+func (s *Suite) Lock() string {
+	locked, loose := s.sources(true), s.sources(false)
 	var parts []string
 	if len(locked) > 0 {
 		parts = append(parts, "locked to "+strings.Join(locked, ", "))

@@ -19,8 +19,6 @@ type Report struct {
 	Harm map[string]*props.Counterexample
 	// Sweep is the result of an exhaustive sweep made beside Check.
 	Sweep *props.Result
-	// Locks has, by suite, the proof files that it is locked to. It is nil if that is not known.
-	Locks map[string][]string
 	// Command, if set, makes the same report again.
 	Command string
 }

@@ -89,14 +89,14 @@ func (d *document) sweep() {
 }
 
 func (d *document) locks() {
-	if d.Locks == nil {
+	if d.Check == nil {
 		return
 	}
 	d.section("Proof files")
 	d.block("For a locked suite, `oblige sync` reports any drift between the proof file and the obligations.")
 	var rows [][]string
 	for _, s := range d.Suites() {
-		rows = append(rows, []string{code(s.Name), text(d.Locked(s))})
+		rows = append(rows, []string{code(s.Name), text(s.Lock())})
 	}
 	d.table([]string{"Suite", "Lock"}, rows)
 }

@@ -69,7 +69,7 @@ func TestFullTellsEveryPart(t *testing.T) {
 		"This case breaks `heap/no_use_after_free`.",
 		"| `toy` | scan overlaps a read | 31 |",
 		"exhaustive, SC and TSO: up to 3 operations",
-		"| `toy` | locked to toy.lean |",
+		"| `toy` | locked to yrc_opt_proof.lean; not locked to toy.lean |",
 		"\n#### Binding\n",
 		"Any implementation against these model-only statements: toy/least.",
 	} {
@@ -88,4 +88,12 @@ func TestSummaryHoldsTheWholeCase(t *testing.T) {
 	got := written(t, Summary, r)
 	assert.Contains(t, got, "```text\n"+r.Counterexamples()[0].Case+"```")
 	assert.NotContains(t, got, "no_use_after_free", "what holds is only counted")
+}
+
+func TestSummaryStaysWithinWhatGitHubTakes(t *testing.T) {
+	r := reporttest.Sample("")
+	r.Counterexamples()[0].Case = strings.Repeat("A read r0\n", summaryLimit/10)
+	got := written(t, Summary, r)
+	assert.Less(t, len(got), 2000)
+	assert.Contains(t, got, "`toy/published` is **violated**")
 }

@@ -10,13 +10,20 @@ import (
 	"github.com/oblige/oblige/props"
 )
 
+// GitHub drops the whole of a summary that is larger than summaryLimit.
+const summaryLimit = 1 << 20
+
 // Summary writes what a CI job's page should show: the totals, then only what needs attention.
 func Summary(w io.Writer, r *report.Report) error {
 	d := &document{Report: r}
 	d.blockf("## %s oblige: %s", report.Mark(r.Verdict()), r.Headline())
 	d.totals()
 	d.list(d.attention())
-	d.counterexamples()
+	totals := d.out.String()
+	if d.counterexamples(); d.out.Len() > summaryLimit {
+		d.out.Reset()
+		d.block(totals + "The counterexamples are too long for this page. The job's log has them.")
+	}
 	_, err := io.WriteString(w, d.out.String())
 	return err
 }

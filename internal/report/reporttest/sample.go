@@ -35,6 +35,7 @@ func Sample(suffix string) *report.Report {
 		return &obligations.Info{ID: s(id), Gloss: s(gloss), Ours: true}
 	}
 	helper := info("toy/least", "The least of a list is in it.")
+	helper.Ours, helper.Source = false, "yrc_opt_proof.lean:1"
 	helper.ModelOnly = s("it speaks of lists alone")
 	outcomes := []props.Outcome{
 		outcome(published, obligations.Holds, 1200),
@@ -71,8 +72,7 @@ func Sample(suffix string) *report.Report {
 			Fault: props.Fault{Name: s("toy/skip-slot"), Origin: props.Planted, Does: s("Skips the last slot.")},
 			Suite: "toy", Subject: s("toy"), Seed: 7, Executions: 2000, Budget: 2000,
 		}},
-		Harm:  map[string]*props.Counterexample{late: &harm},
-		Locks: map[string][]string{"toy": {"toy.lean"}},
+		Harm: map[string]*props.Counterexample{late: &harm},
 	}
 }
 
