@@ -19,15 +19,15 @@ type Line struct {
 	Escape *model.Escape
 }
 
-// Verdict prints the line without the name of its class: "owned", or "gc" and the reason.
-func (l Line) Verdict(d *model.Declarations) string {
+// Reason says why the class is traced. It is empty for an owned class.
+func (l Line) Reason(d *model.Declarations) string {
 	switch {
 	case !l.Traced:
-		return "owned"
+		return ""
 	case l.Escape != nil:
-		return "gc (escape " + l.Escape.Site + ": " + l.Escape.Place + ")"
+		return "escape " + l.Escape.Site + ": " + l.Escape.Place
 	case l.Cycle == nil:
-		return "gc (escape)"
+		return "alias escape (demand)"
 	}
 	names := make([]string, len(l.Cycle))
 	for i, class := range l.Cycle {
@@ -36,7 +36,7 @@ func (l Line) Verdict(d *model.Declarations) string {
 	if l.Gap != 0 {
 		names = slices.Insert(names, l.Gap, "...")
 	}
-	return "gc (cycle " + strings.Join(names, " -> ") + ")"
+	return "cycle " + strings.Join(names, " -> ")
 }
 
 // dumpReach is how far a dump follows a cycle each way from its class. Without

@@ -37,6 +37,7 @@ Exit status:
 		replayCommand(),
 		mergeCommand(),
 		listCommand(),
+		classifyCommand(),
 		syncCommand(),
 		scaffoldCommand(),
 	)

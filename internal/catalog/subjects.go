@@ -1,11 +1,15 @@
 // Package catalog lists the built-in subjects and finds things in them by name.
 package catalog
 
-import "github.com/oblige/oblige/props"
+import (
+	marksweep "github.com/oblige/oblige/marksweep/subject"
+	"github.com/oblige/oblige/props"
+)
 
 // Subjects returns the built-in subjects, in the order in which they are reported.
 func Subjects() []*props.Subject {
 	return []*props.Subject{
 		// One line for each subject.
+		marksweep.Subject,
 	}
 }

@@ -99,10 +99,9 @@ func described() []props.Fault {
 	return all
 }
 
-// Faults returns the set of the subject's faults that on accepts by name.
-func Faults(on func(name string) bool) (set marksweep.Faults) {
+func faultsOf(env *props.Env) (set marksweep.Faults) {
 	for _, f := range faults {
-		if on(f.id()) {
+		if env.Fault(f.id()) {
 			set |= f.flag
 		}
 	}

@@ -50,9 +50,7 @@ func (m *machine) judgeDump(c *marksweep.Classification, graph model.Graph) {
 	slices.Reverse(listing.Backwards)
 	explained := false
 	for _, line := range c.Dump() {
-		if m.telling() {
-			m.tell(inferenceLane, "%s is %s", d.Name(line.Class), line.Verdict(d))
-		}
+		m.tellVerdict(line)
 		listing.Lines, listing.Traced[line.Class] = append(listing.Lines, line.Class), line.Traced
 		lemmas.SCCExact.Check(m.judge, lemmas.Verdict{Class: d.Name(line.Class), Traced: line.Traced, OnCycle: onCycle[line.Class], Escapes: escapes[line.Class]})
 		judgeReason(line)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oblige/oblige/marksweep"
 	"github.com/oblige/oblige/marksweep/program"
 	model "github.com/oblige/oblige/model/marksweep"
 	"github.com/oblige/oblige/props"
@@ -105,6 +106,16 @@ func (m *machine) setPhase(phase model.Phase) {
 		}
 	}
 	m.phase = phase
+}
+
+func (m *machine) tellVerdict(line marksweep.Line) {
+	switch d := &m.program.Declarations; {
+	case !m.telling():
+	case line.Traced:
+		m.tell(inferenceLane, "%s is gc: %s", d.Name(line.Class), line.Reason(d))
+	default:
+		m.tell(inferenceLane, "%s is owned", d.Name(line.Class))
+	}
 }
 
 func (m *machine) tellSkipped(traced, bit []bool) {

@@ -4,6 +4,7 @@ package subject
 
 import (
 	_ "embed" // for the notes
+	"io"
 	"slices"
 
 	"github.com/oblige/oblige/heap"
@@ -12,13 +13,16 @@ import (
 	"github.com/oblige/oblige/marksweep/program"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
+	"github.com/oblige/oblige/source"
 )
 
 //go:embed notes.md
 var notes string
 
 // Subject is writeonce's inference and collector.
-var Subject = props.Define(props.Spec[*program.Program]{
+var Subject = props.Define(spec)
+
+var spec = props.Spec[*program.Program]{
 	About: props.About{
 		Name:        "marksweep",
 		Suite:       "marksweep",
@@ -26,7 +30,8 @@ var Subject = props.Define(props.Spec[*program.Program]{
 		Obligations: slices.Concat(lemmas.All, heap.Obligations),
 		Faults:      described(),
 		Situations:  situations[:],
-		Runs:        10_000,
+		Runs:        30_000,
+		Sweep:       5,
 		Notes:       notes,
 	},
 	Generate: program.Generate,
@@ -34,11 +39,23 @@ var Subject = props.Define(props.Spec[*program.Program]{
 	Parse:    program.Parse,
 	Ops:      (*program.Program).Ops,
 	Simplify: (*program.Program).Simplify,
+	Small:    program.Small,
 	Start:    start,
-})
+}
+
+// ReadProgram reads a case for its program, and the line on which each class is declared.
+func ReadProgram(file string, r io.Reader) (p *program.Program, declared []source.Line, err error) {
+	reader := spec
+	reader.Parse = func(lines []source.Line) (*program.Program, error) {
+		p, declared, err = program.ParseWithLines(lines)
+		return p, err
+	}
+	_, err = props.ReadCase(file, r, props.Define(reader))
+	return p, declared, err
+}
 
 func start(env *props.Env) func(*program.Program) {
-	faults := Faults(env.Fault)
+	faults := faultsOf(env)
 	m := newMachine(env, env.Judge, faults)
 	env.Picture(m.picture)
 	// The twin runs the same program without the barrier, and is held to nothing.
