@@ -12,11 +12,12 @@ import (
 	"github.com/oblige/oblige/source"
 )
 
-const maxResultSize = 128 << 20
+// MaxResultSize is the most bytes that a saved result may have.
+const MaxResultSize = 128 << 20
 
 // ReadResult reads a [Result] from its JSON form. Bad input gives a [*source.Error].
 func ReadResult(file string, r io.Reader) (*Result, error) {
-	text, err := source.Read(file, r, maxResultSize)
+	text, err := source.Read(file, r, MaxResultSize)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (c *Counterexample) Headline() string {
 		return "a result differs from the model's " + c.Broken
 	case c.Broken != obligations.Conclusion:
 		return c.Broken + " is false"
-	case c.Case == "" && c.Story == nil && c.Subject == "":
+	case c.Case == "" && c.Story == nil:
 		return "its hypotheses do not imply its conclusion"
 	}
 	return "its conclusion is false"

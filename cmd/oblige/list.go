@@ -21,6 +21,7 @@ func listCommand() *cobra.Command {
 		Example: `  oblige list yrc
   oblige list '*grace*'
   oblige list --json`,
+		ValidArgsFunction: completion(obligationWords),
 		RunE: func(cmd *cobra.Command, patterns []string) error {
 			subjects, err := catalog.Select(patterns...)
 			if err != nil {

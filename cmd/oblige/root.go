@@ -37,6 +37,8 @@ Exit status:
 		replayCommand(),
 		mergeCommand(),
 		listCommand(),
+		explainCommand(),
+		reportCommand(),
 		classifyCommand(),
 		syncCommand(),
 		scaffoldCommand(),

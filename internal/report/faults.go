@@ -1,49 +1,92 @@
 package report
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
 
-// Broke lists the clauses of an obligation that a hunt saw broken.
-func Broke(f props.FaultResult, id string) []string {
+// shown lists the counterexamples that have a fault on, and no other but those it requires.
+func (r *Report) shown(f props.FaultResult) []*props.Counterexample {
+	var cases []*props.Counterexample
+	own := f.Requires
+	if f.Counterexample != nil {
+		cases, own = append(cases, f.Counterexample), f.Counterexample.Faults
+	}
+	for _, c := range r.Cases {
+		if slices.Contains(c.Faults, f.Name) && !slices.ContainsFunc(c.Faults, func(on string) bool { return on != f.Name && !slices.Contains(own, on) }) {
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+// Harmful reports whether a program would feel the violation of an obligation.
+func Harmful(id string) bool { return strings.HasPrefix(id, "heap/") }
+
+func smaller(a, b *props.Counterexample) int {
+	return cmp.Or(a.Ops-b.Ops, a.Preemptions-b.Preemptions)
+}
+
+// Cause is the smallest case of a fault among those nearest to its cause: a
+// false hypothesis if there is one, and harm only if there is nothing else. It may be nil.
+func (r *Report) Cause(f props.FaultResult) *props.Counterexample {
+	distance := func(c *props.Counterexample) int {
+		switch {
+		case Harmful(c.ID):
+			return 2
+		case c.Role != obligations.RoleOwed:
+			return 1
+		}
+		return 0
+	}
+	if cases := r.shown(f); len(cases) > 0 {
+		return slices.MinFunc(cases, func(a, b *props.Counterexample) int { return cmp.Or(distance(a)-distance(b), smaller(a, b)) })
+	}
+	return nil
+}
+
+// Harm is the smallest case in which a fault does harm, or nil.
+func (r *Report) Harm(f props.FaultResult) *props.Counterexample {
+	if cases := slices.DeleteFunc(r.shown(f), func(c *props.Counterexample) bool { return !Harmful(c.ID) }); len(cases) > 0 {
+		return slices.MinFunc(cases, smaller)
+	}
+	return nil
+}
+
+// Breaks lists each clause that a fault was seen to break, in its hunt or in another of its cases.
+func (r *Report) Breaks(f props.FaultResult) []props.Break {
+	all := slices.Clone(f.Breaks)
+	for _, c := range r.shown(f) {
+		if b := (props.Break{ID: c.ID, Broken: c.Broken}); !slices.Contains(all, b) {
+			all = append(all, b)
+		}
+	}
+	return all
+}
+
+// Broke lists the clauses of one obligation that a fault was seen to break.
+func (r *Report) Broke(f props.FaultResult, id string) []string {
 	var clauses []string
-	for _, b := range breaks(f) {
-		if b.ID == id && !slices.Contains(clauses, b.Broken) {
+	for _, b := range r.Breaks(f) {
+		if b.ID == id {
 			clauses = append(clauses, b.Broken)
 		}
 	}
 	return clauses
 }
 
-// Catchers lists the obligations that a hunt saw broken, with the one that caught it first.
-func Catchers(f props.FaultResult) []string {
-	var ids []string
-	for _, b := range breaks(f) {
-		if !slices.Contains(ids, b.ID) {
-			ids = append(ids, b.ID)
-		}
-	}
-	return ids
-}
-
-func breaks(f props.FaultResult) []props.Break {
-	if !f.Caught {
-		return nil
-	}
-	return append([]props.Break{{ID: f.By, Broken: f.Broken}}, f.Breaks...)
-}
-
 // Caught names the faults that an obligation was seen to catch.
 func (r *Report) Caught(id string) []string {
-	return r.faultNames(func(f props.FaultResult) bool { return len(Broke(f, id)) > 0 })
+	return r.faultNames(func(f props.FaultResult) bool { return len(r.Broke(f, id)) > 0 })
 }
 
 // Breakers names the faults that were seen to make one clause of an obligation false.
 func (r *Report) Breakers(id, clause string) []string {
-	return r.faultNames(func(f props.FaultResult) bool { return slices.Contains(Broke(f, id), clause) })
+	return r.faultNames(func(f props.FaultResult) bool { return slices.Contains(r.Broke(f, id), clause) })
 }
 
 func (r *Report) faultNames(keep func(props.FaultResult) bool) []string {

@@ -21,11 +21,9 @@ func (r *Report) Limits() []string {
 		}
 	}
 	subjects := func(keep func(props.Evidence) bool) (names []string) {
-		if r.Check != nil {
-			for _, e := range r.Check.Subjects {
-				if keep(e) {
-					names = append(names, e.Subject)
-				}
+		for _, e := range r.Evidence() {
+			if keep(e) {
+				names = append(names, e.Subject)
 			}
 		}
 		return names
@@ -89,8 +87,5 @@ func (s *Suite) Lock() string {
 
 // Notes groups the subjects that share their notes.
 func (r *Report) Notes() [][]props.Evidence {
-	if r.Check == nil {
-		return nil
-	}
-	return Group(r.Check.Subjects, func(e props.Evidence) string { return e.Suite + "\n" + e.Notes })
+	return Group(r.Evidence(), func(e props.Evidence) string { return e.Suite + "\n" + e.Notes })
 }

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/oblige/oblige/obligations"
@@ -15,8 +16,10 @@ type Report struct {
 	Check *props.Result
 	// Faults has the result of each hunt.
 	Faults []props.FaultResult
-	// Harm has, by the name of an upstream fault, a case in which it breaks the heap contract.
-	Harm map[string]*props.Counterexample
+	// Cases are more counterexamples of those faults: saved ones, and ones of harm.
+	Cases []*props.Counterexample
+	// Witnesses refute statements that the reference does not promise.
+	Witnesses []props.Outcome
 	// Sweep is the result of an exhaustive sweep made beside Check.
 	Sweep *props.Result
 	// Command, if set, makes the same report again.
@@ -139,6 +142,14 @@ func (r *Report) Obligations() []*Obligation {
 	return all
 }
 
+// Evidence says what the check ran on each subject.
+func (r *Report) Evidence() []props.Evidence {
+	if r.Check == nil {
+		return nil
+	}
+	return r.Check.Subjects
+}
+
 // Outcomes lists the outcomes of the check.
 func (r *Report) Outcomes() []*props.Outcome {
 	if r.Check == nil {
@@ -174,10 +185,14 @@ func (r *Report) Counterexamples() []*props.Counterexample {
 
 // Tells reports whether a shows everything that b does.
 func Tells(a, b *props.Counterexample) bool {
-	if a.Violation == b.Violation && a.Case == b.Case {
-		return true
-	}
-	return a.Subject == b.Subject && slices.Contains(a.Also, b.Violation) && a.Ops == b.Ops && a.Found == b.Found
+	return (a.Violation == b.Violation || slices.Contains(a.Also, b.Violation)) && SameRun(a, b)
+}
+
+var expectation = regexp.MustCompile(`(?m)^expect .*`)
+
+// SameRun reports whether two cases differ at most in what they expect.
+func SameRun(a, b *props.Counterexample) bool {
+	return expectation.ReplaceAllString(a.Case, "") == expectation.ReplaceAllString(b.Case, "")
 }
 
 // Unreached lists the rare situations of a subject that its campaign never reached.

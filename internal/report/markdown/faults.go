@@ -58,13 +58,13 @@ func (d *document) findings() {
 	var rows [][]string
 	for _, f := range upstream {
 		breaks, harm := "not caught", "none found"
-		if f.Caught {
-			breaks = clause(f.By, f.Broken, f.Suite)
+		if c := d.Cause(f); c != nil {
+			breaks = clause(c.ID, c.Broken, f.Suite)
 		}
-		if c := d.Harm[f.Name]; c != nil {
+		if c := d.Harm(f); c != nil {
 			harm = codes([]string{c.ID}, "heap")
-		} else if d.Harm == nil {
-			harm = "not sought"
+		} else if i := slices.IndexFunc(f.Breaks, func(b props.Break) bool { return report.Harmful(b.ID) }); i >= 0 {
+			harm = codes([]string{f.Breaks[i].ID}, "heap")
 		}
 		rows = append(rows, []string{"[" + code(f.Name) + "](#" + anchor(f.Name) + ")", breaks, harm})
 	}
@@ -93,16 +93,14 @@ func (d *document) finding(f props.FaultResult) {
 	if len(f.Requires) > 0 {
 		d.blockf("It shows only together with %s.", codes(f.Requires, ""))
 	}
-	smallest, harm := f.Counterexample, d.Harm[f.Name]
+	smallest, harm := d.Cause(f), d.Harm(f)
 	if smallest != nil {
 		d.blockf("**Smallest case found** (%s). In %s, %s.", smallest.Size(), code(smallest.ID), text(smallest.Headline()))
 		items := facts(smallest)
 		var others []string
-		for _, id := range report.Catchers(f) {
-			for _, broken := range report.Broke(f, id) {
-				if id != smallest.ID || broken != smallest.Broken {
-					others = append(others, clause(id, broken, f.Suite))
-				}
+		for _, b := range d.Breaks(f) {
+			if b.ID != smallest.ID || b.Broken != smallest.Broken {
+				others = append(others, clause(b.ID, b.Broken, f.Suite))
 			}
 		}
 		if len(others) > 0 {
@@ -112,14 +110,26 @@ func (d *document) finding(f props.FaultResult) {
 		d.shown(smallest)
 	}
 	switch {
-	case d.Harm == nil:
 	case harm == nil:
-		d.block("**Harm.** No break of the heap contract was found.")
-	case smallest != nil && harm.Case == smallest.Case:
+	case report.SameRun(harm, smallest):
 		d.blockf("**Harm.** The same case breaks %s.", code(harm.ID))
 	default:
 		d.blockf("**Harm** (%s). This case breaks %s.", harm.Size(), code(harm.ID))
 		d.list(facts(harm))
 		d.shown(harm)
 	}
+}
+
+func (d *document) witnesses() {
+	if len(d.Witnesses) == 0 {
+		return
+	}
+	d.section("Statements that are false")
+	d.block("These are stronger than what the proofs promise. Each has a witness: a case in which it fails on the reference, with no fault on.")
+	var rows [][]string
+	for _, o := range d.Witnesses {
+		c := o.Counterexample
+		rows = append(rows, []string{code(report.Clause(c.ID, c.Broken)), text(o.Obligation.Gloss), code(c.File), strconv.Itoa(c.Ops)})
+	}
+	d.table([]string{"Statement", "What it would say", "Witness", "Operations:"}, rows)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/oblige/oblige/internal/report"
-	"github.com/oblige/oblige/props"
 )
 
 // Full writes everything that the report holds.
@@ -24,6 +23,7 @@ func Full(w io.Writer, r *report.Report) error {
 	d.obligations()
 	d.hypotheses()
 	d.faults()
+	d.witnesses()
 	d.situations()
 	d.sweep()
 	d.locks()
@@ -50,16 +50,9 @@ func Full(w io.Writer, r *report.Report) error {
 	return err
 }
 
-func (d *document) evidence() []props.Evidence {
-	if d.Check == nil {
-		return nil
-	}
-	return d.Check.Subjects
-}
-
 func (d *document) situations() {
 	var rows [][]string
-	for _, e := range d.evidence() {
+	for _, e := range d.Evidence() {
 		for _, s := range e.Situations {
 			rows = append(rows, []string{code(e.Subject), text(s.Name), report.Number(s.Reached)})
 		}
@@ -102,7 +95,7 @@ func (d *document) locks() {
 }
 
 func (d *document) notes() {
-	if len(d.evidence()) == 0 {
+	if len(d.Evidence()) == 0 {
 		return
 	}
 	d.section("Notes on the subjects")

@@ -35,13 +35,11 @@ func (d *document) totals() {
 	}
 	d.table([]string{"Suite", "Obligations", "Model instances:", "Run instances:"}, rows)
 
-	if d.Check != nil {
-		rows = nil
-		for _, e := range d.Check.Subjects {
-			rows = append(rows, []string{code(e.Subject), text(report.Conditions(e)), report.Number(e.Scenarios), report.Number(e.Executions), report.Number(e.Steps)})
-		}
-		d.table([]string{"Subject", "Search", "Scenarios:", "Executions:", "Steps:"}, rows)
+	rows = nil
+	for _, e := range d.Evidence() {
+		rows = append(rows, []string{code(e.Subject), text(report.Conditions(e)), report.Number(e.Scenarios), report.Number(e.Executions), report.Number(e.Steps)})
 	}
+	d.table([]string{"Subject", "Search", "Scenarios:", "Executions:", "Steps:"}, rows)
 
 	rows = nil
 	for _, suite := range d.FaultSuites() {
@@ -71,8 +69,8 @@ func (d *document) attention() []string {
 	for _, f := range d.Missed() {
 		items = append(items, "The fault "+code(f.Name)+" was **"+report.WhyMissed(f)+"**.")
 	}
-	if d.Check != nil && d.CheckVerdict() == obligations.Holds {
-		for _, e := range d.Check.Subjects {
+	if d.CheckVerdict() == obligations.Holds {
+		for _, e := range d.Evidence() {
 			if names := report.Unreached(e); len(names) > 0 {
 				items = append(items, code(e.Subject)+" never reached: "+text(strings.Join(names, "; "))+".")
 			}

@@ -14,8 +14,8 @@ import (
 type view struct {
 	*report.Report
 	Cases []*shownCase
-	// Violations counts the cases at the front that come from the check, and not from a fault.
-	Violations int
+	// Checked counts the cases at the front that come from the check, and not from a fault.
+	Checked int
 	// anchors has the element of each obligation, by id.
 	anchors map[string]string
 }
@@ -57,17 +57,32 @@ func newView(r *report.Report) *view {
 	for _, c := range slices.Concat(r.Counterexamples(), (&report.Report{Check: r.Sweep}).Counterexamples()) {
 		add(c, "violation", nil)
 	}
-	v.Violations = len(v.Cases)
+	for _, e := range r.Evidence() {
+		if e.Story != nil {
+			add(&props.Counterexample{Subject: e.Subject, Faults: e.Faults, Story: e.Story}, "replay", nil)
+		}
+	}
+	v.Checked = len(v.Cases)
 	for _, origin := range []props.Origin{props.Upstream, props.Planted} {
 		for _, f := range r.Faults {
 			if f.Origin != origin {
 				continue
 			}
 			add(f.Counterexample, string(origin), &f.Fault)
-			if harm := r.Harm[f.Name]; harm != nil && harm.Case != f.Case {
+			if origin != props.Upstream {
+				continue
+			}
+			cause, harm := r.Cause(f), r.Harm(f)
+			if cause != f.Counterexample {
+				add(cause, string(origin), &f.Fault)
+			}
+			if harm != f.Counterexample && harm != cause {
 				add(harm, "harm", &f.Fault)
 			}
 		}
+	}
+	for _, o := range r.Witnesses {
+		add(o.Counterexample, "witness", nil)
 	}
 	return v
 }
@@ -75,9 +90,9 @@ func newView(r *report.Report) *view {
 // Start is the view that the page opens on.
 func (v *view) Start() string {
 	switch {
-	case v.Violations == 1 || v.Check == nil && len(v.Cases) == 1:
+	case v.Checked == 1 || v.Check == nil && len(v.Cases) == 1:
 		return v.Cases[0].Anchor
-	case v.Violations > 1:
+	case v.Checked > 1:
 		return "cases"
 	case v.Check == nil:
 		return "faults"
@@ -148,7 +163,9 @@ func (v *view) Matrices() []matrix {
 	for _, faults := range v.FaultSuites() {
 		var catchers []string
 		for _, f := range faults {
-			catchers = append(catchers, report.Catchers(f)...)
+			for _, b := range v.Breaks(f) {
+				catchers = append(catchers, b.ID)
+			}
 		}
 		slices.Sort(catchers)
 		m := matrix{Suite: faults[0].Suite, Faults: faults}

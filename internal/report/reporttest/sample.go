@@ -72,7 +72,8 @@ func Sample(suffix string) *report.Report {
 			Fault: props.Fault{Name: s("toy/skip-slot"), Origin: props.Planted, Does: s("Skips the last slot.")},
 			Suite: "toy", Subject: s("toy"), Seed: 7, Executions: 2000, Budget: 2000,
 		}},
-		Harm: map[string]*props.Counterexample{late: &harm},
+		Cases:     []*props.Counterexample{&harm},
+		Witnesses: outcomes[:1],
 	}
 }
 

@@ -49,6 +49,13 @@ func (p *Printer) Check(result *props.Result) {
 // Replay prints the whole story of each counterexample, then one line of summary.
 func (p *Printer) Replay(result *props.Result, accesses bool) {
 	r := &report.Report{Check: result}
+	for _, e := range result.Subjects {
+		if e.Story != nil {
+			p.gap()
+			p.hang(p.mark(obligations.Holds), p.strong(e.Subject)+": nothing broke ("+plain(report.Conditions(e))+")")
+			p.out.WriteString(e.Story.Text(p.style(props.Style{Accesses: accesses})))
+		}
+	}
 	for _, c := range r.Counterexamples() {
 		p.counterexample(c, props.Style{Accesses: accesses})
 	}
@@ -57,9 +64,14 @@ func (p *Printer) Replay(result *props.Result, accesses bool) {
 }
 
 func (p *Printer) counterexample(c *props.Counterexample, style props.Style) {
-	style.Bad, style.Strong, style.Quiet, style.Wrap = p.bad, p.strong, p.quiet, p.wrap
 	p.gap()
-	p.out.WriteString(c.Text(style))
+	p.out.WriteString(c.Text(p.style(style)))
+}
+
+// style adds the printer's paints and width.
+func (p *Printer) style(s props.Style) props.Style {
+	s.Bad, s.Strong, s.Quiet, s.Wrap = p.bad, p.strong, p.quiet, p.wrap
+	return s
 }
 
 func (p *Printer) attention(r *report.Report) {

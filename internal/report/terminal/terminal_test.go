@@ -23,8 +23,7 @@ func everything(p *Printer, suffix string) string {
 	p.Faults(r.Faults[:1])
 	o := r.Obligations()[0]
 	p.List([]*obligations.Info{o.Info})
-	p.Statement(o, []string{"toy" + suffix})
-	p.Catches(o.ID, r)
+	p.Explain(Explanation{Info: o.Info, Subjects: []string{"toy" + suffix}, Faults: r.Faults})
 	return p.String()
 }
 

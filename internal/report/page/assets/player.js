@@ -16,6 +16,7 @@ class Player {
     this.broken = broken < 0 ? brief.at(-1) : broken;
     this.index = this.broken;
 
+    article.querySelector("[data-key=b]").hidden = broken < 0;
     part("accesses").parentElement.hidden = brief.length === story.steps.length;
     part("accesses").addEventListener("change", () => this.draw());
     for (const button of article.querySelectorAll("[data-key]")) button.addEventListener("click", () => this.press(button.dataset.key));
