@@ -18,23 +18,22 @@ func Check(ctx context.Context, o Options, subjects ...*Subject) (*Result, error
 
 // check also returns the findings as they were before shrinking.
 func check(ctx context.Context, o Options, subjects []*Subject) (*Result, []*finding, error) {
-	if err := o.validate(subjects); err != nil {
+	if err := o.begin(subjects...); err != nil {
 		return nil, nil, err
 	}
-	start := time.Now()
-	models, err := checkModels(ctx, &o, start, subjects)
+	models, err := checkModels(ctx, &o, subjects)
 	if err != nil {
 		return nil, nil, err
 	}
 	if o.Time > 0 {
-		o.Time = max(o.Time-time.Since(start), o.Time/2)
+		o.Time = max(o.Time-time.Since(o.start), o.Time/2)
 	}
 
 	var lanes []*lane
 	for _, s := range subjects {
 		lanes = append(lanes, sampling(o.setup(s), o.Seed, o.budget(s), o.shard()))
 	}
-	stuck, err := o.search(ctx, start, "sampling", lanes...)
+	stuck, err := o.search(ctx, "sampling", lanes...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -47,7 +46,7 @@ func check(ctx context.Context, o Options, subjects []*Subject) (*Result, []*fin
 	for i := range r.Outcomes {
 		r.Outcomes[i].addModel(models[r.Outcomes[i].Obligation])
 	}
-	findings, err := o.conclude(ctx, start, r, lanes)
+	findings, err := o.conclude(ctx, r, lanes)
 	if o.Shard == nil {
 		r.judgeVacuity()
 	}
@@ -55,11 +54,11 @@ func check(ctx context.Context, o Options, subjects []*Subject) (*Result, []*fin
 }
 
 // search runs a campaign within the limit on time, and reports whether a subject hung.
-func (o *Options) search(ctx context.Context, start time.Time, doing string, lanes ...*lane) (stuck bool, err error) {
+func (o *Options) search(ctx context.Context, doing string, lanes ...*lane) (stuck bool, err error) {
 	ctx, cancel := within(ctx, o.Time)
 	defer cancel()
 	c, began := &campaign{lanes: lanes}, time.Now()
-	hang, err := c.run(ctx, o.crew(start, func() Progress {
+	hang, err := c.run(ctx, o.crew(func() Progress {
 		p := c.progress()
 		p.Doing = doing
 		if o.Runs == 0 && o.Time > 0 || o.Exhaustive {
@@ -132,7 +131,7 @@ func (r *Result) violate(c *Counterexample) {
 }
 
 // conclude adds to r a counterexample for the first finding of each obligation, and returns those findings.
-func (o *Options) conclude(ctx context.Context, start time.Time, r *Result, lanes []*lane) ([]*finding, error) {
+func (o *Options) conclude(ctx context.Context, r *Result, lanes []*lane) ([]*finding, error) {
 	var findings []*finding
 	for _, l := range lanes {
 		seen := map[string]bool{}
@@ -143,11 +142,11 @@ func (o *Options) conclude(ctx context.Context, start time.Time, r *Result, lane
 			}
 		}
 	}
-	counterexamples, err := o.counterexamples(ctx, start, r.Executions, findings)
+	counterexamples, err := o.counterexamples(ctx, r.Executions, findings)
 	for _, c := range counterexamples {
 		r.violate(c)
 	}
 	r.Interrupted = r.Interrupted || ctx.Err() != nil
-	r.Elapsed = time.Since(start)
+	r.Elapsed = time.Since(o.start)
 	return findings, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
@@ -12,13 +11,13 @@ import (
 
 // counterexamples shrinks and tells the findings. If ctx is cancelled it tells
 // the smallest that it has. A finding that does not recur comes with one of [Nondeterminism].
-func (o *Options) counterexamples(ctx context.Context, start time.Time, executions int64, findings []*finding) ([]*Counterexample, error) {
+func (o *Options) counterexamples(ctx context.Context, executions int64, findings []*finding) ([]*Counterexample, error) {
 	best := make([]atomic.Pointer[finding], len(findings))
 	for i, f := range findings {
 		best[i].Store(f)
 	}
 	var shrunk atomic.Int64
-	team := o.crew(start, func() Progress {
+	team := o.crew(func() Progress {
 		return Progress{Doing: "shrinking", Executions: executions, Violations: len(findings), Done: float64(shrunk.Load()) / float64(len(findings))}
 	})
 	// A candidate that hangs ends the shrinking, and is not reported: it is not what was found.

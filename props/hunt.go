@@ -3,7 +3,6 @@ package props
 import (
 	"context"
 	"slices"
-	"time"
 )
 
 // Hunt turns on one fault of s and samples until something catches it.
@@ -12,16 +11,15 @@ func Hunt(ctx context.Context, o Options, s *Subject, name string) (FaultResult,
 	if err != nil {
 		return FaultResult{}, err
 	}
-	if err := o.validate([]*Subject{s}); err != nil {
+	if err := o.begin(s); err != nil {
 		return FaultResult{}, err
 	}
-	start := time.Now()
 	catches := func(f *finding) bool { return o.By == nil || o.By(breakOf(f.violation)) }
 	l := sampling(o.setup(s, name), o.Seed, o.budget(s), o.shard())
 	if !o.Thorough {
 		l.enough = func(t *tally) bool { return slices.ContainsFunc(t.findings, catches) }
 	}
-	if _, err := o.search(ctx, start, name, l); err != nil {
+	if _, err := o.search(ctx, name, l); err != nil {
 		return FaultResult{}, err
 	}
 
@@ -37,7 +35,7 @@ func Hunt(ctx context.Context, o Options, s *Subject, name string) (FaultResult,
 		r.Interrupted = ctx.Err() != nil
 		return r, nil
 	}
-	told, err := o.counterexamples(ctx, start, r.Executions, l.total.findings[first:first+1])
+	told, err := o.counterexamples(ctx, r.Executions, l.total.findings[first:first+1])
 	if err != nil {
 		return FaultResult{}, err
 	}

@@ -3,7 +3,6 @@ package props
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/oblige/oblige/obligations"
 )
@@ -15,7 +14,7 @@ const (
 )
 
 // checkModels tests the transcription of this shard's share of the obligations.
-func checkModels(ctx context.Context, o *Options, start time.Time, subjects []*Subject) (map[*obligations.Info]*obligations.ModelResult, error) {
+func checkModels(ctx context.Context, o *Options, subjects []*Subject) (map[*obligations.Info]*obligations.ModelResult, error) {
 	var all, mine []obligations.Statement
 	shard := o.shard()
 	for _, s := range subjects {
@@ -34,7 +33,7 @@ func checkModels(ctx context.Context, o *Options, start time.Time, subjects []*S
 		n = int(min(max(o.Runs/10, minModelInstances), maxModelInstances))
 	}
 	results := make([]*obligations.ModelResult, len(mine))
-	team := o.crew(start, func() Progress { return Progress{Doing: "model instances"} })
+	team := o.crew(func() Progress { return Progress{Doing: "model instances"} })
 	_, err := team.each(ctx, len(mine), func(_ context.Context, _ *worker, i int) {
 		results[i] = new(mine[i].CheckModel(o.Seed, n))
 	})

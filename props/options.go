@@ -50,12 +50,16 @@ type Options struct {
 	Patience time.Duration
 	// Progress, if set, is called several times a second.
 	Progress func(Progress)
+
+	start time.Time
 }
 
 // maxWorkers is far above any machine's cores, and far below what would exhaust its memory.
 const maxWorkers = 4096
 
-func (o *Options) validate(subjects []*Subject) error {
+// begin vets the options and starts the clock.
+func (o *Options) begin(subjects ...*Subject) error {
+	o.start = time.Now()
 	switch shard := o.shard(); {
 	case o.Runs < 0 || o.Time < 0 || o.Ops < 0 || o.Preemptions != nil && *o.Preemptions < 0:
 		return errors.New("a budget or a bound cannot be negative")
@@ -105,12 +109,12 @@ func (m Memory) models() []sched.Memory {
 }
 
 // crew returns workers whose ticks report progress, if anybody listens.
-func (o *Options) crew(start time.Time, progress func() Progress) crew {
+func (o *Options) crew(progress func() Progress) crew {
 	c := crew{size: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), patience: o.Patience}
 	if o.Progress != nil && progress != nil {
 		c.tick = func() {
 			p := progress()
-			p.Elapsed = time.Since(start)
+			p.Elapsed = time.Since(o.start)
 			o.Progress(p)
 		}
 	}

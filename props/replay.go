@@ -27,13 +27,12 @@ const (
 // violation may have been repaired since. If it no longer fails, its schedule
 // is followed as far as it applies and then others are sampled.
 func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
-	start := time.Now()
 	s, sc, err := c.load(&o)
 	if err != nil {
 		return nil, err
 	}
 	p := &replayer{Case: c, options: &o, setup: s, scenario: sc, total: newTally(s.subject)}
-	team := o.crew(start, nil)
+	team := o.crew(nil)
 	team.size = 1
 	stuck, err := team.run(context.WithoutCancel(ctx), func(_ context.Context, w *worker) { p.run(ctx, w) })
 	if err != nil {
@@ -53,7 +52,7 @@ func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
 	for _, found := range p.found {
 		r.violate(found)
 	}
-	r.Elapsed = time.Since(start)
+	r.Elapsed = time.Since(o.start)
 	if o.Export != nil && p.trace != nil {
 		_, err = p.trace.WriteTo(o.Export)
 	}
@@ -62,7 +61,7 @@ func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
 
 // load returns the case's scenario and its setup, which judges a refuted statement if the case is its witness.
 func (c *Case) load(o *Options) (*setup, scenario, error) {
-	if err := o.validate([]*Subject{c.Subject}); err != nil {
+	if err := o.begin(c.Subject); err != nil {
 		return nil, nil, err
 	}
 	sc, err := c.parse(source.Lines("", c.Scenario))

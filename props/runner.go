@@ -26,7 +26,7 @@ type finding struct {
 	violation obligations.Violation
 	// found is its place in the campaign.
 	found    int64
-	drawn    int
+	drawn    uint64
 	scenario scenario
 	// threaded is false for a sequential execution, which has no memory model and no schedule.
 	threaded    bool
@@ -57,7 +57,7 @@ type runner struct {
 	portfolio *sched.Portfolio
 	scenario  scenario
 	// drawn is the seed from which the scenario was drawn, if it was.
-	drawn int
+	drawn uint64
 
 	// The latest execution: how it was run, how it ended and what it broke.
 	options sched.Options

@@ -3,7 +3,6 @@ package props
 import (
 	"context"
 	"fmt"
-	"hash/fnv"
 	"math"
 
 	"github.com/oblige/oblige/sched"
@@ -20,9 +19,6 @@ const (
 
 // sampling returns the lane that samples a setup's share of a budget of executions, or without end if that is 0.
 func sampling(s *setup, seed uint64, budget int64, shard Shard) *lane {
-	name := fnv.New64a()
-	name.Write([]byte(s.subject.Name))
-	seed = mix(seed, name.Sum64())
 	length := budget
 	if budget == 0 {
 		budget, length = math.MaxInt64, int64(s.subject.Runs)
@@ -45,9 +41,13 @@ func sampling(s *setup, seed uint64, budget int64, shard Shard) *lane {
 }
 
 // scenarioSeed is the seed of the scenario that starts at a campaign's given
-// execution. It is never 0, which to -rapid.seed means no seed.
-func scenarioSeed(seed uint64, execution int64) int {
-	return int(mix(seed, uint64(execution)))&math.MaxInt | 1
+// execution. The first is the campaign's own, so that a campaign with the seed
+// that rapid reports for a failure begins with that failure.
+func scenarioSeed(seed uint64, execution int64) uint64 {
+	if execution == 0 {
+		return seed
+	}
+	return mix(mix(seed, 0), uint64(execution))
 }
 
 // batch runs n executions, the first of which has the given number in its campaign.
@@ -60,11 +60,11 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 			break
 		}
 		r.drawn = scenarioSeed(seed, first+t.executions)
-		sc := r.subject.generator.Example(r.drawn)
-		r.take(sc)
+		d := r.subject.generator.Example(int(r.drawn))
+		r.take(d.scenario)
 		t.scenarios++
 		for i := range min(schedulesPerScenario, n-t.executions) {
-			schedule := mix(uint64(r.drawn), uint64(i))
+			schedule := mix(d.seed, uint64(i))
 			if t.executions == 0 && first/batchSize%auditEvery == 0 {
 				audit = r.audit(t, schedule, first)
 			} else {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 
+	"pgregory.net/rapid"
+
 	"github.com/oblige/oblige/source"
 )
 
@@ -13,6 +15,26 @@ type scenario interface {
 	text() string
 	ops() int
 	simpler() iter.Seq[scenario]
+}
+
+// draw is all that rapid decides: a scenario, and the seed of its schedules.
+// So rapid's seeds and .fail files repeat an execution, not only a scenario.
+type draw struct {
+	scenario scenario
+	seed     uint64
+}
+
+// GoString is what rapid's report shows.
+func (d draw) GoString() string { return "\n" + strings.TrimSuffix(d.scenario.text(), "\n") }
+
+var anyUint64 = rapid.Uint64()
+
+// drawSeed mixes several numbers, because rapid favours small ones.
+func drawSeed(t *rapid.T) (seed uint64) {
+	for range 4 {
+		seed = mix(seed, anyUint64.Draw(t, "schedule"))
+	}
+	return seed
 }
 
 type typed[S any] struct {
@@ -41,9 +63,6 @@ func (t *typed[S]) simpler() iter.Seq[scenario] {
 	}
 	return erase(t.spec, t.spec.Simplify(t.value))
 }
-
-// GoString is what rapid's report shows for a drawn scenario.
-func (t *typed[S]) GoString() string { return "\n" + t.text() }
 
 func erase[S any](spec *Spec[S], values iter.Seq[S]) iter.Seq[scenario] {
 	return func(yield func(scenario) bool) {

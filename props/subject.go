@@ -89,7 +89,7 @@ type Spec[S any] struct {
 // Subject is a [Spec] of any scenario type.
 type Subject struct {
 	About
-	generator *rapid.Generator[scenario]
+	generator *rapid.Generator[draw]
 	parse     func([]source.Line) (scenario, error)
 	small     func(ops int) iter.Seq[scenario]
 	start     func(*Env) func(scenario)
@@ -116,11 +116,8 @@ func Define[S any](spec Spec[S]) *Subject {
 	s.Suite = cmp.Or(s.Suite, s.Name)
 	s.Runs = cmp.Or(s.Runs, defaultRuns)
 	s.Sweep = cmp.Or(s.Sweep, defaultSweep)
-	s.generator = rapid.Custom(func(t *rapid.T) scenario {
-		value := spec.Generate(t)
-		// rapid refuses a generator that draws nothing, as that of a fixed scenario does.
-		filler.Draw(t, "")
-		return &typed[S]{&spec, value}
+	s.generator = rapid.Custom(func(t *rapid.T) draw {
+		return draw{&typed[S]{&spec, spec.Generate(t)}, drawSeed(t)}
 	})
 	s.parse = func(lines []source.Line) (scenario, error) {
 		value, err := spec.Parse(lines)
@@ -135,8 +132,6 @@ func Define[S any](spec Spec[S]) *Subject {
 	}
 	return s
 }
-
-var filler = rapid.Bool()
 
 // Only returns the subject, held only to the obligations that keep accepts.
 func (s *Subject) Only(keep func(*obligations.Info) bool) *Subject {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/internal/shell"
 	"github.com/oblige/oblige/props"
 )
 
@@ -110,7 +111,7 @@ func suggestChecks(r *props.Result) {
 			if e.Only != "" {
 				words = append(words, "--memory", string(e.Only))
 			}
-			c.Command = shellWords(words...)
+			c.Command = shell.Join(words...)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/internal/shell"
 	"github.com/oblige/oblige/props"
 )
 
@@ -92,7 +93,7 @@ func huntCommand(r *props.FaultResult, memory props.Memory, picky bool) string {
 	if picky {
 		words = append(words, "--by", r.By)
 	}
-	return shellWords(words...)
+	return shell.Join(words...)
 }
 
 // huntAll hunts several faults at once, since most of a hunt is shrinking, which one worker does.

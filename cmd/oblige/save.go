@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/oblige/oblige/internal/shell"
 	"github.com/oblige/oblige/props"
 )
 
@@ -64,21 +64,8 @@ func saveCase(dir, name string, c *props.Counterexample) error {
 			continue
 		}
 		if err == nil {
-			c.File, c.Command = file, shellWords("oblige", "replay", file)
+			c.File, c.Command = file, shell.Join("oblige", "replay", file)
 		}
 		return err
 	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:=@%+,-]+$`)
-
-// shellWords joins words into a command line for a POSIX shell.
-func shellWords(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

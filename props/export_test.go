@@ -1,0 +1,32 @@
+package props
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// SeedDir is where rapid keeps the .fail files of a test.
+var SeedDir = seedDir
+
+// RunTest is [Test] with faults on.
+func RunTest(t *testing.T, s *Subject, faults ...string) {
+	t.Helper()
+	test(t, s, faults, testedPackage())
+}
+
+// SeedsFail reports whether a .fail file of the test breaks the obligation, with the fault on.
+func SeedsFail(t rapid.TB, s *Subject, id string, faults ...string) bool {
+	return replaySeeds(t, new(Options).setup(s, faults...), id) != nil
+}
+
+// SaveSeed has rapid save a .fail file that breaks the obligation, with the fault on.
+func SaveSeed(t rapid.TB, s *Subject, id, fault string) error {
+	_, findings, err := check(context.Background(), Options{Seed: 1, Faults: []string{fault}}, []*Subject{s})
+	if i := slices.IndexFunc(findings, func(f *finding) bool { return f.violation.ID == id }); i >= 0 {
+		reportToRapid(t, findings[i])
+	}
+	return err
+}
