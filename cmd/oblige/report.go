@@ -9,6 +9,7 @@ import (
 
 	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/internal/report/markdown"
+	"github.com/oblige/oblige/internal/shell"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/source"
 )
@@ -107,5 +108,5 @@ func (s *survey) command() string {
 	if s.cases != "" {
 		words = append(words, "--cases", s.cases)
 	}
-	return shellWords(words...)
+	return shell.Join(words...)
 }
