@@ -61,7 +61,9 @@ type Machine struct {
 	Output io.Writer
 	// Watcher may be nil.
 	Watcher Watcher
-	Space   memory.Space
+	// Interrupted, if set, is asked about once in a million steps whether to end the run.
+	Interrupted func() bool
+	Space       memory.Space
 
 	compiler
 	runtime     Runtime
@@ -77,8 +79,10 @@ type Machine struct {
 	pc      int
 	args    []Value
 	steps   uint64
-	trapped *Trap
-	text    []byte
+	// checkpoint is the step after which the limit and Interrupted are next looked at.
+	checkpoint uint64
+	trapped    *Trap
+	text       []byte
 
 	// handler is the signal handler that waits for the next poll.
 	handler *function
@@ -92,7 +96,7 @@ func (m *Machine) Load(p *ir.Program) {
 	m.Space.Reset()
 	main := m.compile(p, &m.Space)
 	m.frames, m.stack, m.locals = m.frames[:0], m.stack[:0], m.locals[:0]
-	m.steps, m.trapped, m.handler, m.raced = 0, nil, nil, filc.Pointer{}
+	m.steps, m.checkpoint, m.trapped, m.handler, m.raced = 0, 0, nil, nil, filc.Pointer{}
 	m.push(main, false)
 }
 
@@ -136,7 +140,15 @@ func (m *Machine) step() bool {
 
 func (m *Machine) spend(steps uint64) bool {
 	m.steps += steps
-	return m.steps <= m.Limits.Steps || m.trap(TrapStepLimit, "the run takes more than %d steps", m.Limits.Steps)
+	return m.steps <= m.checkpoint || m.passCheckpoint()
+}
+
+func (m *Machine) passCheckpoint() bool {
+	if m.steps > m.Limits.Steps {
+		return m.trap(TrapStepLimit, "the run takes more than %d steps", m.Limits.Steps)
+	}
+	m.checkpoint = min(m.steps+1<<20, m.Limits.Steps)
+	return m.Interrupted == nil || !m.Interrupted() || m.trap(TrapInterrupted, "the run is interrupted")
 }
 
 // safepoint lets the runtime act before the current instruction, if it may.

@@ -37,13 +37,16 @@ const (
 	TrapAssert        TrapKind = "ASSERT"
 	// TrapStuck means that the runtime left the machine with no next step.
 	TrapStuck TrapKind = "STUCK"
-	// TrapStepLimit and TrapMemoryLimit blame the [Limits], not the program.
+	// The last three blame the [Limits] or the user, not the program.
 	TrapStepLimit   TrapKind = "STEP-LIMIT"
 	TrapMemoryLimit TrapKind = "MEMORY-LIMIT"
+	TrapInterrupted TrapKind = "INTERRUPTED"
 )
 
-// CutShort reports whether the run met a limit of the machine, and so has no outcome.
-func (k TrapKind) CutShort() bool { return k == TrapStepLimit || k == TrapMemoryLimit }
+// CutShort reports whether the run was ended from outside, and so has no outcome.
+func (k TrapKind) CutShort() bool {
+	return k == TrapStepLimit || k == TrapMemoryLimit || k == TrapInterrupted
+}
 
 // Trap is the end of a run that did not reach the end of its program.
 type Trap struct {

@@ -32,6 +32,9 @@ func pointer(p filc.Pointer) Value { return Value{p.Addr, p.Cap.Base, p.Cap.Kind
 // Bits is the integer, or the pointer's address.
 func (v Value) Bits() uint64 { return v.bits }
 
+// IsPointer tells a pointer from an integer.
+func (v Value) IsPointer() bool { return v.origin == isPointer }
+
 // Pointer is v as an address. An integer has no capability.
 func (v Value) Pointer() filc.Pointer {
 	if v.origin != isPointer {

@@ -47,7 +47,9 @@ type Event struct {
 	Pointer filc.Pointer
 	Reuse   Reuse
 	Result  filc.Result
-	// Rewrites counts the stored capabilities that a safepoint changed.
+	// Changed is set if a safepoint changed the view, or had no next state.
+	Changed bool
+	// Rewrites counts the stored capabilities that it changed.
 	Rewrites int
 	// Swept lists the headers that it dropped, and is valid until the next call.
 	Swept []filc.Region
@@ -187,7 +189,8 @@ func (m *Monitor) Safepoint(i filc.Instruction, roots iter.Seq[filc.Cap]) bool {
 		p.StateAfter = m.State()
 	}
 	m.view.cut(byRuntime, filc.Cap{})
-	m.observe(Event{Kind: Paused, Rewrites: m.view.after.Aux.Len(), Swept: m.view.dropped})
+	changed := !p.Stepped || size(&m.view.before)+size(&m.view.after) > 0
+	m.observe(Event{Kind: Paused, Changed: changed, Rewrites: m.view.after.Aux.Len(), Swept: m.view.dropped})
 	p.transition, p.Swept = m.transition(), len(m.view.unnamed)
 	check(m.judge, p, collectorLive, safepointLifetime, nonMoving, auxRoundTrip, rooting, safepointReady,
 		safepointTotal, rewriteStaysFreed, auxUnchanged, safepointKeepsState, garbageSurvives)

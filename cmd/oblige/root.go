@@ -40,6 +40,7 @@ Exit status:
 		explainCommand(),
 		reportCommand(),
 		classifyCommand(),
+		runCommand(),
 		syncCommand(),
 		scaffoldCommand(),
 	)

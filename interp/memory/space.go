@@ -197,9 +197,6 @@ func (s *Space) SetWord(addr uint64, w Word) {
 	}
 }
 
-// SetCap replaces the capability of the slot that holds addr, and leaves its bytes.
-func (s *Space) SetCap(addr uint64, c filc.Cap) { s.SetWord(addr, Word{s.Word(addr).Bits, c}) }
-
 // Words yields, by ascending address, the slots that are not zero among those
 // that the size bytes at addr touch. It skips pages that were never written.
 // The caller may write to the space meanwhile.
