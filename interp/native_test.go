@@ -16,7 +16,7 @@ import (
 
 // fourPointers sets p to four pointers to strings, and z to 32 zero bytes.
 const fourPointers = `p = malloc 32; z = malloc 32
-	store ptr p, "a"; store ptr p+8, "b"; store ptr p+16, "c"; store ptr p+24, "d";`
+	store ptr p, "-a"+1; store ptr p+8, "b"; store ptr p+16, "c"; store ptr p+24, "d";`
 
 // slotCases are followed by a read through each slot of p in turn.
 var slotCases = []struct {

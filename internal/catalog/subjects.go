@@ -4,12 +4,14 @@ package catalog
 import (
 	marksweep "github.com/oblige/oblige/marksweep/subject"
 	"github.com/oblige/oblige/props"
+	runtimes "github.com/oblige/oblige/runtime_axioms/subjects"
 )
 
 // Subjects returns the built-in subjects, in the order in which they are reported.
 func Subjects() []*props.Subject {
 	return []*props.Subject{
 		// One line for each subject.
+		runtimes.Bump, runtimes.FUGC,
 		marksweep.Subject,
 	}
 }

@@ -28,7 +28,7 @@ func TestVersion1PrintsAsItReads(t *testing.T) {
 	p, err := read(text)
 	require.NoError(t, err)
 	assert.Equal(t, text, "oblige ir 1\n"+p.String())
-	assert.Equal(t, 48, p.Instructions())
+	assert.Equal(t, 49, p.Instructions())
 }
 
 func TestUntidyText(t *testing.T) {
