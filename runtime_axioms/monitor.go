@@ -107,7 +107,7 @@ func (m *Monitor) judgeState(s state) {
 
 // transition completes the footprint that the view has just cut, and judges the state that it leads to.
 func (m *Monitor) transition() transition {
-	t := transition{&m.view.before, &m.view.after, m.ready, m.ready && m.runtime.Ready(&m.view.after)}
+	t := transition{&m.view.before, &m.view.after, m.ready, m.ready && m.runtime.Ready(m.view.remaining())}
 	m.ready, m.credit = t.ReadyAfter, m.credit-1-size(t.After)
 	if t.After.Regions.Len() > 0 {
 		m.judgeState(state{t.After, t.ReadyAfter})

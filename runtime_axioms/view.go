@@ -225,8 +225,7 @@ func (v *view) cutWord(by actor, c memory.WordChange) {
 			v.after.Bytes.Set(c.Slot+i, is)
 		}
 	}
-	// A rewrite from one freed object to another is allowed anywhere, which saves asking.
-	if now.Cap != c.Old.Cap && shows(c.Slot, by == byProgram || v.wasFreed(c.Old.Cap) && v.staysFreed(now.Cap)) {
+	if now.Cap != c.Old.Cap && shows(c.Slot, by == byProgram || v.lawful(c, now.Cap)) {
 		v.before.Aux.Set(c.Slot, c.Old.Cap)
 		v.after.Aux.Set(c.Slot, now.Cap)
 		if by == byRuntime {
@@ -252,15 +251,38 @@ func (v *view) wasFreed(c filc.Cap) bool {
 	return c.IsObject() && r.Life == filc.Freed
 }
 
-func (v *view) staysFreed(c filc.Cap) bool {
-	r, _ := v.space.Region(c.Base)
-	return r.Life == filc.Freed && v.wasFreed(c)
+// lawful reports whether a slot, in an object that is still there, has gone from
+// one freed object to another. That is allowed whether or not the object is named,
+// which saves a search that would be long if it is.
+func (v *view) lawful(c memory.WordChange, now filc.Cap) bool {
+	_, there := v.space.Region(v.owner(c.Slot).base)
+	target, _ := v.space.Region(now.Base)
+	return there && v.wasFreed(c.Old.Cap) && v.wasFreed(now) && target.Life == filc.Freed
+}
+
+// remaining is after, without the objects that have just left the view.
+func (v *view) remaining() *filc.Memory {
+	if len(v.unnamed) == 0 || v.after.Regions.Len() == 0 {
+		return &v.after
+	}
+	rest := &filc.Memory{Bytes: v.after.Bytes, Aux: v.after.Aux}
+	for base, r := range v.after.Regions.All() {
+		if !v.leaves(base) {
+			rest.Regions.Set(base, r)
+		}
+	}
+	return rest
+}
+
+func (v *view) leaves(base uint64) bool {
+	_, found := slices.BinarySearch(v.unnamed, base)
+	return found
 }
 
 func (v *view) cutRegion(base uint64) {
 	was, had := v.regionBefore(base)
 	now, has := v.space.Region(base)
-	if _, unnamed := slices.BinarySearch(v.unnamed, base); unnamed {
+	if v.leaves(base) {
 		now, has = was, had
 	}
 	if had {
@@ -276,7 +298,7 @@ func (v *view) cutRegion(base uint64) {
 func (v *view) place(r filc.Region) Reuse {
 	v.before.Reset()
 	v.after.Reset()
-	v.dropped = v.dropped[:0]
+	v.unnamed, v.dropped = v.unnamed[:0], v.dropped[:0]
 	v.objects.Ascend(v.below(r.Base).base, func(_ uint64, o object) bool {
 		inWay := o.base == r.Base || o.holds(r.Base) || r.Covers(o.base, 1)
 		if header, ok := v.space.Region(o.base); inWay && ok && v.named(o) {

@@ -80,7 +80,7 @@ func (t *Table[V]) Forall(p func(a uint64, v V) bool) bool {
 // total functions that are zero by default.
 func Pointwise[V comparable](t, u *Table[V], p func(a uint64, inT, inU V) bool) bool {
 	return t.Forall(func(a uint64, v V) bool { w := u.At(a); return v == w || p(a, v, w) }) &&
-		u.Forall(func(a uint64, w V) bool { v := t.At(a); return v == w || p(a, v, w) })
+		u.Forall(func(a uint64, w V) bool { v, seen := t.Find(a); return seen || v == w || p(a, v, w) })
 }
 
 // Same reports whether t and u are the same total function.
