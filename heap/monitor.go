@@ -22,6 +22,8 @@ type Cell = model.Cell
 type Monitor struct {
 	// Name, if set, names cells in messages.
 	Name func(Cell) string
+	// Record, if set, is given each event before it is judged.
+	Record func(Event)
 
 	judge *obligations.Judge
 	graph model.Graph
@@ -44,18 +46,21 @@ func (m *Monitor) Alloc(c Cell) {
 	if m.graph.Has(c) {
 		m.Free(c)
 	}
+	m.record(Alloc, c, 0, 0)
 	m.graph.Add(c)
 }
 
 // Hold notes one more root reference to c. Nil is ignored.
 func (m *Monitor) Hold(c Cell) {
-	m.Touch(c)
+	m.record(Hold, c, 0, 0)
+	m.use(c)
 	m.graph.Hold(c)
 }
 
 // Drop notes one root reference fewer. Nil is ignored. It panics if no root
 // holds c, because the workload has then lost track of its own roots.
 func (m *Monitor) Drop(c Cell) {
+	m.record(Drop, c, 0, 0)
 	if !m.graph.Drop(c) && m.graph.Has(c) && !m.harmed {
 		panic(fmt.Sprintf("heap: Drop of %s, which no root holds", m.name(c)))
 	}
@@ -63,14 +68,16 @@ func (m *Monitor) Drop(c Cell) {
 
 // Store notes that the program wrote v to a field of c.
 func (m *Monitor) Store(c Cell, field int, v Cell) {
-	m.Touch(c)
-	m.Touch(v)
+	m.record(Store, c, field, v)
+	m.use(c)
+	m.use(v)
 	m.graph.Store(c, field, v)
 }
 
 // Load judges what the implementation read from a field of c.
 func (m *Monitor) Load(c Cell, field int, got Cell) {
-	m.Touch(c)
+	m.record(Load, c, field, got)
+	m.use(c)
 	if m.graph.Has(c) {
 		fieldsReadBack.Check(m.judge, read{m: m, cell: c, field: field, got: got, written: m.graph.Field(c, field)})
 	}
@@ -78,6 +85,11 @@ func (m *Monitor) Load(c Cell, field int, got Cell) {
 
 // Touch judges an access to the memory of c, by the program or the collector. Nil is ignored.
 func (m *Monitor) Touch(c Cell) {
+	m.record(Touch, c, 0, 0)
+	m.use(c)
+}
+
+func (m *Monitor) use(c Cell) {
 	if c != 0 {
 		noUseAfterFree.Check(m.judge, use{m, c, m.graph.Has(c)})
 	}
@@ -88,6 +100,7 @@ func (m *Monitor) Free(c Cell) {
 	if c == 0 {
 		return
 	}
+	m.record(Free, c, 0, 0)
 	allocated := m.graph.Has(c)
 	noDoubleFree.Check(m.judge, release{m, c, allocated})
 	// A search that succeeds is not amortised, and a second one would add nothing to the verdict.
@@ -101,6 +114,7 @@ func (m *Monitor) Free(c Cell) {
 // Settled says that full collections are done: all garbage must be gone. It
 // takes time linear in the heap, as a full collection does.
 func (m *Monitor) Settled() {
+	m.record(Settled, 0, 0, 0)
 	if m.judge.Judges(garbageCollected) {
 		garbageCollected.Check(m.judge, census{m, m.graph.Garbage()})
 	}

@@ -33,7 +33,7 @@ func (l *lane) share() float64 { return float64(l.handed) / max(l.length, 1) }
 func (l *lane) add(t *tally) {
 	if !l.satisfied {
 		l.total.add(t)
-		l.satisfied = l.enough != nil && l.enough(l.total)
+		l.satisfied = t.enough || l.enough != nil && l.enough(l.total)
 	}
 }
 

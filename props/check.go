@@ -41,7 +41,7 @@ func check(ctx context.Context, o Options, subjects []*Subject) (*Result, []*fin
 	for _, l := range lanes {
 		e := l.total.evidence(l.setup, Sampled)
 		e.Budget, e.Only = o.budget(l.setup.subject), o.Memory
-		r.add(e, l.setup.subject, l.total, l.finished() || !r.Interrupted && !stuck)
+		r.add(e, l.setup.subject, l.total, l.finished() || !r.Interrupted && !stuck && !l.total.enough)
 	}
 	for i := range r.Outcomes {
 		r.Outcomes[i].addModel(models[r.Outcomes[i].Obligation])

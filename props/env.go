@@ -23,6 +23,8 @@ type Env struct {
 	export   io.Writer
 	cleanups []func()
 	aborted  error
+	needs    func(obligations.Violation) string
+	enough   bool
 }
 
 // Fault reports whether the named fault is on. The answer is fixed for the
@@ -73,6 +75,15 @@ func (e *Env) Export() io.Writer { return e.export }
 
 // Cleanup registers f to be called when the worker is done with the subject.
 func (e *Env) Cleanup(f func()) { e.cleanups = append(e.cleanups, f) }
+
+// Needs is for a sequential subject that carries state from one execution to
+// the next. Before a violation of the latest execution is kept as a case, f is
+// asked for the text of a longer scenario that it needs, or "" if it needs none.
+func (e *Env) Needs(f func(obligations.Violation) string) { e.needs = f }
+
+// Enough ends the sampling of this subject after this execution. It is for a
+// violation that would make each further execution costly.
+func (e *Env) Enough() { e.enough = true }
 
 // Abort ends the whole campaign with err, which blames the input and not the
 // subject. It does not return.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
+	"github.com/oblige/oblige/source"
 )
 
 // setup is a subject with a fixed set of faults. Each worker starts it once.
@@ -159,13 +160,30 @@ func (r *runner) shows(v obligations.Violation) bool {
 func (r *runner) record(v obligations.Violation) (f *finding, recurs bool) {
 	f = &finding{setup: r.setup, violation: v, drawn: r.drawn, scenario: r.scenario, threaded: r.concurrent(), memory: r.options.Memory}
 	if !f.threaded {
-		return f, true
+		return f, r.standsAlone(f)
 	}
 	if !r.options.Record {
 		r.execute(sched.Options{Strategy: r.env.Sched.Last(), Seed: r.options.Seed, Memory: f.memory, Record: true})
 	}
 	f.schedule, f.preemptions = slices.Clone(r.result.Schedule), r.result.Preemptions
 	return f, r.shows(v)
+}
+
+// standsAlone reports whether f needs no earlier execution, and otherwise gives it the scenario that it needs.
+func (r *runner) standsAlone(f *finding) bool {
+	if r.env.needs == nil {
+		return true
+	}
+	text := r.env.needs(f.violation)
+	if text == "" {
+		return true
+	}
+	sc, err := r.subject.parse(source.Lines("", text))
+	if err != nil {
+		panic(halt{err})
+	}
+	f.scenario = sc
+	return false
 }
 
 // tell runs the scenario in hand once, with values in its violations, and returns the story.

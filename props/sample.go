@@ -56,7 +56,7 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 	var audit func()
 	// A livelock costs as much as thousands of executions, so it ends its batch.
 	for livelock := false; t.executions < n && !livelock; {
-		if t.cut = ctx.Err() != nil; t.cut {
+		if t.cut = ctx.Err() != nil || r.env.enough; t.cut {
 			break
 		}
 		r.drawn = scenarioSeed(seed, first+t.executions)
@@ -76,6 +76,7 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 			}
 		}
 	}
+	t.enough = r.env.enough
 	r.collect(t)
 	if audit != nil {
 		audit()

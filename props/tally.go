@@ -23,6 +23,8 @@ type tally struct {
 	findings []*finding
 	// cut is set if the work was left unfinished.
 	cut bool
+	// enough is set if the subject has called [Env.Enough].
+	enough bool
 }
 
 func newTally(s *Subject) *tally { return &tally{counts: newCounts(s)} }
@@ -35,6 +37,7 @@ func (t *tally) add(u *tally) {
 	t.sc += u.sc
 	t.tso += u.tso
 	t.cut = t.cut || u.cut
+	t.enough = t.enough || u.enough
 	for i, n := range u.instances {
 		t.instances[i] += n
 	}

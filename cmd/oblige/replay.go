@@ -3,26 +3,30 @@ package main
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/oblige/oblige/driver"
 	"github.com/oblige/oblige/internal/catalog"
 	"github.com/oblige/oblige/props"
 )
 
 func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "replay CASE...",
+		Use:   "replay CASE... [-- COMMAND...]",
 		Short: "Run a case and tell its story",
 		Long: `Replay follows a case's schedule exactly, and exits 1 on any violation. A case
 with no schedule gets a seeded search. A case with a fault on that cannot be
 followed, or does not fail as it says, is an error.
 
-A file named - is standard input.`,
+A case from drive needs the driver's command after --. A file named - is standard input.`,
 		Example: `  oblige replay my.case
   oblige replay my.case --html story.html
-  oblige replay my.case --reference`,
+  oblige replay my.case --reference
+  oblige replay my.case --trace my.jsonl
+  oblige replay leak.case -- python3 driver.py`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"case"}, cobra.ShellCompDirectiveFilterFileExt),
 	}
@@ -33,10 +37,16 @@ A file named - is standard input.`,
 	cmd.Flags().Var(count(1, func(n int64) { o.Runs = n }), "runs", "the most schedules to sample where a case needs a search")
 	cmd.Flags().BoolVar(&reference, "reference", false, "turn the case's faults off: follow its schedule where it applies, then sample others")
 	cmd.Flags().StringVar(&trace, "trace", "", "export the execution to `FILE`, as a trace")
-	out := addOutputFlags(cmd)
+	config, out := addDriverFlags(cmd), addOutputFlags(cmd)
 	cmd.Flags().BoolVar(&out.accesses, "accesses", false, "tell every memory access")
 
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+			if files, config.Command = files[:dash], files[dash:]; len(files) == 0 {
+				return errors.New("name a case before --")
+			}
+		}
+		subjects := append(catalog.Subjects(), driver.Subject(cmd.Context(), *config))
 		var exported bytes.Buffer
 		if trace != "" {
 			if o.Export = &exported; len(files) > 1 {
@@ -45,14 +55,20 @@ A file named - is standard input.`,
 		}
 		all := &props.Result{Version: props.ResultVersion, Seed: o.Seed}
 		for _, file := range files {
-			c, err := readCase(cmd, file, catalog.Subjects()...)
+			c, err := readCase(cmd, file, subjects...)
 			if err != nil {
 				return err
 			}
 			if reference {
 				c = c.Reference()
 			}
-			r, err := props.Replay(cmd.Context(), o, c)
+			replay := props.Replay
+			if c.Subject.Name == driver.Name {
+				replay = driver.Replay
+			} else if len(config.Command) > 0 {
+				return fmt.Errorf("%s is a case of %s, which takes no driver", file, c.Subject.Name)
+			}
+			r, err := replay(cmd.Context(), o, c)
 			if err != nil {
 				return err
 			}

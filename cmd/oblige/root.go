@@ -33,6 +33,7 @@ Exit status:
 	root.AddCommand(
 		// One line for each command.
 		checkCommand(),
+		driveCommand(),
 		faultsCommand(),
 		replayCommand(),
 		mergeCommand(),
