@@ -14,17 +14,17 @@ func (t *Thread) Await(at string, ready func() bool) {
 	if t.awaiting {
 		panic("sched: Await inside the condition of another, at " + at)
 	}
-	self, direct := only(Actor(t.id)), t.direct
+	self := only(Actor(t.id))
 	t.awaiting, t.direct = true, false
 	s.awaiting |= self
-	for !ready() {
+	for t.asked = t.now(); !ready(); t.asked = t.now() {
 		s.interrupt()
 		t.step(OpWake, nil, Plain, at)
 		t.noteStep()
 		t.awaited = t.awaited[:0]
 		s.woken &^= self
 	}
-	t.awaiting, t.direct, t.awaited = false, direct, t.awaited[:0]
+	t.awaiting, t.direct, t.awaited = false, !s.careful && !s.buffering, t.awaited[:0]
 	s.awaiting &^= self
 	s.woken &^= self
 }
@@ -39,9 +39,10 @@ func (t *Thread) await(w *Word) {
 // wake marks the threads whose condition read w before writer changed it. A mark
 // stays even if the old value comes back, so no write ever disables a waiter.
 func (s *Scheduler) wake(writer *Thread, w *Word) {
-	for a := range (s.awaiting &^ s.woken).All {
+	for a := range s.awaiting.All {
 		if int(a) != writer.id && slices.Contains(s.threads[a].awaited, w) {
 			s.woken |= only(a)
+			s.wakes |= only(a)
 			s.interrupt()
 		}
 	}

@@ -8,6 +8,7 @@
 // "claim.cas"; a [Schedule] is written in those names and so survives edits.
 //
 // [Scheduler.Execute] runs one execution, with a [Strategy] making every choice.
+// [Scheduler.Explore] covers every schedule.
 //
 // Threads must be deterministic, and may wait only in [Thread.Lock] and
 // [Thread.Await]: no channels, clocks, map iteration or goroutines of their own.

@@ -96,6 +96,9 @@ func number(v uint64) string {
 
 // note accounts for t's step, or for the flush in progress.
 func (s *Scheduler) note(t *Thread, old, v uint64, wrote bool) {
+	if s.tracing {
+		s.explorer.note(t, old, v, wrote)
+	}
 	if s.options.Observe != nil {
 		s.observe(t, old, v, wrote)
 	}

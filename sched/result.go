@@ -44,6 +44,8 @@ type Result struct {
 	Steps int
 	// Preemptions counts the switches away from a thread that could have gone on.
 	Preemptions int
+	// Threads is the most threads that a Run had.
+	Threads int
 	// Branched says that there was a choice: another schedule exists.
 	Branched bool
 	// Schedule is filled in under Options.Record.

@@ -40,6 +40,7 @@ type Scheduler struct {
 	ending bool
 	// careful says that every step must be seen: recorded, observed or traced.
 	careful   bool
+	tracing   bool
 	buffering bool
 	// flushing is the store on its way to memory; its word is nil otherwise.
 	flushing buffered
@@ -54,6 +55,7 @@ type Scheduler struct {
 	exiting bool
 	closed  bool
 
+	explorer explorer
 	recorder recorder
 	watchdog watchdog
 	watchers watchers
@@ -96,8 +98,9 @@ func (s *Scheduler) Execute(o Options, body func()) Result {
 		o.Strategy = inTurn{}
 	}
 	s.options, s.result, s.ending = o, Result{}, false
+	s.trace(false)
 	s.careful = o.Record || o.Observe != nil
-	s.steps, s.log = 0, s.log[:0]
+	s.steps, s.log, s.overlong = 0, s.log[:0], false
 	s.recorder.reset()
 	o.Strategy.Begin(o.Seed)
 	s.protect(body)
@@ -198,6 +201,7 @@ func (s *Scheduler) Run(threads ...func(*Thread)) {
 		t.reset()
 		t.body, t.next = body, Access{Op: OpStart, At: "start"}
 	}
+	s.result.Threads = max(s.result.Threads, len(threads))
 	s.live = 1<<len(threads) - 1
 	s.choice.Current = Nobody
 	s.fairFrom, s.limit = s.steps+s.options.MaxSteps/2, s.steps+s.options.MaxSteps
@@ -215,6 +219,18 @@ func (s *Scheduler) Run(threads ...func(*Thread)) {
 	}
 	if s.ending {
 		panic(unwind{})
+	}
+	s.trace(false)
+}
+
+// trace turns the explorer's view of each step on or off.
+func (s *Scheduler) trace(on bool) {
+	if on == s.tracing {
+		return
+	}
+	s.tracing, s.careful = on, on
+	for _, t := range s.threads {
+		t.traced, t.direct = on, !on && !s.buffering && !t.awaiting
 	}
 }
 

@@ -14,12 +14,15 @@ type Thread struct {
 	s *Scheduler
 	// direct says that a load needs no more than reading memory.
 	direct bool
+	// traced says that exhaustive search wants to know what each step touches.
+	traced bool
 	id     int
 	// next is the step at which the thread paused last.
 	next   Access
 	buffer []buffered
-	// awaited holds the words read by the Await in progress.
+	// awaited holds the words that the Await in progress has read since step asked.
 	awaited  []*Word
+	asked    int
 	awaiting bool
 
 	fibre fibre
@@ -178,10 +181,29 @@ func (t *Thread) Unlock(m *Mutex, at string) {
 // Reads says that the step in progress reads the state that g stands for. It is
 // no step. Exhaustive search tries both orders of two steps only if they conflict,
 // so shared state that is not a Word must be declared, or orders are missed.
-func (t *Thread) Reads(g *Ghost) {}
+func (t *Thread) Reads(g *Ghost) {
+	if t.traced {
+		t.s.explorer.touch(address(g), readsGhost, 0)
+	}
+}
 
 // Writes is like [Thread.Reads], for a step that also changes the state.
-func (t *Thread) Writes(g *Ghost) {}
+func (t *Thread) Writes(g *Ghost) {
+	if t.traced {
+		t.s.explorer.touch(address(g), writesGhost, 0)
+	}
+}
+
+// Forget says that the thread's local state is now no more than the point at and
+// the given values. It is no step. Exhaustive search cannot see local variables, so
+// it tells a thread's states apart by everything that the thread has read; at the
+// head of a retry loop, Forget lets it merge them. Leave out a value that the thread
+// or the caller of Run still depends on, and the search may miss outcomes.
+func (t *Thread) Forget(at string, keep ...uint64) {
+	if t.traced {
+		t.s.explorer.forget(at, keep)
+	}
+}
 
 // index is the thread's number in events and messages: -1 in Alone.
 func (t *Thread) index() int {

@@ -12,6 +12,7 @@ type buffered struct {
 	word  *Word
 	value uint64
 	at    string
+	step  int
 	from  place // only when observed
 }
 
@@ -28,7 +29,7 @@ func (t *Thread) visible(w *Word) uint64 {
 
 func (t *Thread) enqueue(w *Word, v uint64, at string) {
 	s := t.s
-	t.buffer = append(t.buffer, buffered{word: w, value: v, at: at})
+	t.buffer = append(t.buffer, buffered{word: w, value: v, at: at, step: t.now()})
 	if s.careful {
 		s.note(t, v, v, false)
 	}
@@ -49,6 +50,11 @@ func (t *Thread) flush() {
 	s.running = t
 	t.commit(s.flushing.word, s.flushing.value)
 	s.running, s.flushing.word = running, nil
+}
+
+// drains reports whether the step needs an empty buffer.
+func (a *Access) drains() bool {
+	return a.Op == OpSwap || a.Op == OpAdd || a.Order == SeqCst && a.Op != OpLoad
 }
 
 // drain empties the buffer as part of the step in progress.

@@ -8,12 +8,16 @@ type turns struct {
 	// awaiting ones are inside an Await, sleeping ones have had a false answer
 	// there, and woken ones have read a word that has changed since.
 	live, locking, awaiting, sleeping, woken Set
+	// wakes holds the threads that writes have woken since the explorer cleared it.
+	wakes Set
 	// filled holds the store buffers that are not empty.
 	filled Set
 	// steps counts the steps taken in Run, and the running thread's credit.
 	steps int
 	// From step fairFrom the strategy is not asked; limit is a livelock.
 	fairFrom, limit int
+	// overlong says that the execution reached fairFrom.
+	overlong bool
 	// quantum stands in for the running thread's credit when every step must be seen.
 	quantum int
 	choice  Choice
@@ -36,14 +40,18 @@ func (s *Scheduler) interrupt() {
 	}
 }
 
+// now is the number of the running thread's step in progress.
+func (t *Thread) now() int { return t.s.steps - int(t.credit) - 1 }
+
 // pause returns when the thread may take the given step.
 func (t *Thread) pause(op Op, on address, o Order, at string) {
 	s := t.s
 	t.credit = 0
+	if s.ending {
+		panic(unwind{})
+	}
 	t.next.Op, t.next.Order, t.next.At, t.next.on = op, o, at, on
 	switch {
-	case s.ending:
-		panic(unwind{})
 	case t != s.running || s.flushing.word != nil:
 		panic("sched: a thread took a step out of its turn, at " + at)
 	case t == &s.alone:
@@ -158,6 +166,8 @@ func (s *Scheduler) choose() *Thread {
 // chooseFairly picks uniformly and by the step's number alone, so that a replay
 // needs no record of it.
 func (s *Scheduler) chooseFairly() Actor {
+	s.overlong = true
+	s.trace(false)
 	if s.steps >= s.limit {
 		s.end(Livelock, s.overrun(s.describe((*Thread).stands)))
 	}

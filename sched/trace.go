@@ -1,0 +1,377 @@
+package sched
+
+import "slices"
+
+// tracer keeps the happens-before order of the steps on the path.
+type tracer struct {
+	section
+	locations locations
+	// touched is what the step in progress has done so far.
+	touched []touch
+	// records holds each use on the path, in order.
+	records []record
+	// last is each actor's latest step.
+	last [maxActors]int
+	// state sums a hash for each actor's history and each location's content.
+	state  uint64
+	rivals []int
+}
+
+// section is one call of Run. Steps of earlier sections happen before all of its own.
+type section struct {
+	// floor is its first step.
+	floor int
+	// width is the length of its clocks.
+	width int
+	// salt is the hash of the state at its start.
+	salt uint64
+}
+
+// event is a step as it was traced.
+type event struct {
+	actor Actor
+	// taker is who took access. It differs from actor until a new branch has run.
+	taker  Actor
+	access Access
+	uses   []use
+	// ghosts is a hash of the uses of ghosts, and 0 if there are none.
+	ghosts uint64
+	// addresses is a hash of the addresses touched, and known counts those met before.
+	addresses uint64
+	known     int32
+	// clock holds, for each actor's slot, 1 + its latest step that happens before
+	// or is this one.
+	clock []int32
+	// previous is the actor's step before this one, and enabler the store that a
+	// flush carries out or the flush that a fence waits for.
+	previous, enabler int
+	// wakes holds the threads whose Await this step gave cause to look again, and
+	// asked is the step after which a waking thread last looked.
+	wakes Set
+	asked int
+	// old is the value that the step found in its word.
+	old uint64
+	// races holds the earlier steps that this one could have come before.
+	races []int
+	// fatal says that the execution ended in this step.
+	fatal bool
+	// history is a hash of all that the actor has seen, and before is tracer.state.
+	history, before uint64
+}
+
+// use is a location's number, and whether it is written.
+type use int32
+
+func useOf(location int32, write bool) use {
+	if write {
+		return use(location<<1 | 1)
+	}
+	return use(location << 1)
+}
+
+func (u use) location() int32 { return int32(u >> 1) }
+func (u use) writes() bool    { return u&1 != 0 }
+
+// record is one step's use of a location, linked to the uses before it.
+type record struct {
+	step   int
+	writes bool
+	// previous is the location's record before this one, and write the latest of
+	// those that writes. Record 0 stands for none.
+	previous, write int32
+	// content is the location's hash before the step.
+	content uint64
+}
+
+type touchKind uint8
+
+const (
+	readsWord touchKind = iota
+	readsGhost
+	writesWord
+	writesGhost
+	locks
+	unlocks
+	// learns and forgets change the actor's history, and touch no location.
+	learns
+	forgets
+)
+
+type touch struct {
+	on    address
+	kind  touchKind
+	value uint64
+}
+
+func (t *tracer) reset() {
+	t.section, t.state = section{}, 0
+	t.records = append(t.records[:0], record{step: -1})
+	for i := range t.locations.list {
+		l := &t.locations.list[i]
+		l.last, l.content, l.trusted = 0, 0, false
+	}
+	for a := range t.last {
+		t.last[a] = -1
+	}
+}
+
+func (x *explorer) beginSection(c *Choice) {
+	// Under TSO a Run starts with empty buffers, so all that is enabled is its threads.
+	x.section = section{floor: c.Step, width: x.slot(Actor(c.Enabled.Len()-1)) + 1, salt: mix(x.state, x.salt+1)}
+	if x.Memory == TSO {
+		x.width++
+	}
+}
+
+// slot is an actor's place in a clock.
+func (x *explorer) slot(a Actor) int {
+	if x.Memory == TSO {
+		return 2*a.Thread() + int(a/MaxThreads)
+	}
+	return int(a)
+}
+
+func (x *explorer) actorIn(slot int) Actor {
+	if x.Memory == TSO {
+		return Actor(slot/2 + slot%2*MaxThreads)
+	}
+	return Actor(slot)
+}
+
+// precedes reports whether step p happens before a step that has the given clock.
+func (x *explorer) precedes(p int, clock []int32) bool {
+	return int(clock[x.slot(x.path[p].actor)]) > p
+}
+
+func (x *explorer) touch(on address, kind touchKind, value uint64) {
+	x.touched = append(x.touched, touch{on, kind, value})
+}
+
+// note is told of each step, and of each flush within one.
+func (x *explorer) note(t *Thread, old, v uint64, wrote bool) {
+	if w := x.s.flushing.word; w != nil {
+		x.path[x.open].old = old
+		x.touch(address(w), writesWord, v)
+		return
+	}
+	step := &t.next
+	switch {
+	case step.Op == OpLock:
+		x.touch(step.on, locks, uint64(t.id))
+	case step.Op == OpUnlock:
+		x.touch(step.on, unlocks, 0)
+	case step.Op == OpWake:
+		for _, w := range t.awaited {
+			x.touch(address(w), readsWord, 0)
+		}
+	case wrote:
+		x.touch(step.on, writesWord, v)
+	case step.Op == OpLoad || step.Op == OpCAS:
+		x.touch(step.on, readsWord, 0)
+	}
+	n := x.path[x.open]
+	n.old, n.access.expected = old, step.expected
+	if step.Op == OpStore {
+		old = 0
+	}
+	x.touch(nil, learns, old)
+}
+
+func (x *explorer) openStep(c *Choice) {
+	x.s.trace(true)
+	x.open, x.touched, x.s.wakes = c.Step, x.touched[:0], 0
+	if c.Step < x.repeat {
+		return
+	}
+	n := x.path[c.Step]
+	t := x.s.threads[n.actor.Thread()]
+	n.taker, n.access, n.asked, n.fatal, n.enabler = n.actor, c.Pending(n.actor), t.asked, false, -1
+	if n.actor.IsBuffer() {
+		n.enabler = t.buffer[0].step
+	} else if n.access.drains() {
+		n.enabler = x.last[Buffer(t.id)]
+	}
+}
+
+// finishStep enters the step that has just run in the order, and finds its races.
+func (x *explorer) finishStep() {
+	q := x.open
+	if q < 0 {
+		return
+	}
+	x.open = -1
+	n := x.path[q]
+	if q < x.repeat {
+		x.checkAddresses(n)
+		return
+	}
+	n.previous, n.wakes, n.before, n.known = x.last[n.actor], x.s.wakes, x.state, x.locations.count
+	x.last[n.actor] = q
+	n.uses, n.addresses, n.ghosts = n.uses[:0], 0, 0
+	n.history = x.historyAfter(n.previous, n.actor)
+	if n.previous >= x.floor {
+		x.state -= n.history
+	}
+	for _, t := range x.touched {
+		x.apply(q, n, t)
+	}
+	x.state += n.history
+	if x.reducing {
+		x.order(q, n)
+	}
+}
+
+func (x *explorer) checkAddresses(n *node) {
+	var addresses uint64
+	for _, t := range x.touched {
+		if t.on != nil {
+			addresses = mix(addresses, uint64(uintptr(t.on)))
+			x.locations.number(t.on)
+		}
+	}
+	if addresses != n.addresses && !x.moving {
+		x.moved()
+	}
+}
+
+// apply records one touch of step q.
+func (x *explorer) apply(q int, n *node, t touch) {
+	if t.on == nil {
+		x.hashTouch(n, t, nil)
+		return
+	}
+	n.addresses = mix(n.addresses, uint64(uintptr(t.on)))
+	number := x.locations.number(t.on)
+	l, write := &x.locations.list[number], t.kind >= writesWord
+	l.mutex = t.kind >= locks
+	if last := &x.records[l.last]; last.step != q {
+		x.records = append(x.records, record{step: q, writes: write, previous: l.last, write: x.lastWrite(l), content: l.content})
+		l.last = int32(len(x.records) - 1)
+		n.uses = append(n.uses, useOf(number, write))
+	} else if write && !last.writes {
+		last.writes = true
+		n.uses[len(n.uses)-(len(x.records)-int(l.last))] |= 1
+	}
+	if t.kind == readsGhost || t.kind == writesGhost {
+		n.ghosts = mix(n.ghosts, uint64(useOf(number, write)))
+		// A wakeup tree must know what a step will touch once it is moved.
+		x.useSourceSets()
+	}
+	if x.Bounded {
+		x.privacy.note(l, n.actor, write)
+	}
+	x.hashTouch(n, t, l)
+}
+
+func (t *tracer) lastWrite(l *location) int32 {
+	if t.records[l.last].writes {
+		return l.last
+	}
+	return t.records[l.last].write
+}
+
+// undo takes back the last step of the path.
+func (x *explorer) undo(n *node) {
+	x.last[n.actor], x.state = n.previous, n.before
+	first := len(x.records) - len(n.uses)
+	for i, u := range n.uses {
+		r, l := &x.records[first+i], &x.locations.list[u.location()]
+		l.last, l.content = r.previous, r.content
+		if n.access.Op != OpUnlock || !l.mutex {
+			x.foresee(n.actor, u)
+		}
+	}
+	x.records = x.records[:first]
+}
+
+// clockOf sets clock to what happens before or is one of two steps; -1 is none.
+func (x *explorer) clockOf(clock []int32, a, b int) []int32 {
+	if a >= x.floor {
+		clock = append(clock[:0], x.path[a].clock...)
+	} else {
+		clock = append(clock[:0], make([]int32, x.width)...)
+	}
+	if b >= x.floor {
+		join(clock, x.path[b].clock)
+	}
+	return clock
+}
+
+func join(clock, other []int32) {
+	for i, v := range other[:len(clock)] {
+		clock[i] = max(clock[i], v)
+	}
+}
+
+// addRivals adds to x.rivals the steps that directly conflict with a use that
+// comes after the given record: the last write, or else the reads since.
+func (x *explorer) addRivals(last int32, write bool) {
+	r := &x.records[last]
+	switch {
+	case r.writes:
+	case write:
+		for ; !r.writes && r.step >= x.floor; r = &x.records[r.previous] {
+			x.rivals = append(x.rivals, r.step)
+		}
+		return
+	default:
+		r = &x.records[r.write]
+	}
+	if r.step >= x.floor {
+		x.rivals = append(x.rivals, r.step)
+	}
+}
+
+// order gives step q its clock and its races.
+func (x *explorer) order(q int, n *node) {
+	n.clock, n.races, x.rivals = x.clockOf(n.clock, n.previous, n.enabler), n.races[:0], x.rivals[:0]
+	unlock := -1
+	for _, r := range x.records[len(x.records)-len(n.uses):] {
+		x.addRivals(r.previous, r.writes)
+	}
+	if n.access.Op == OpLock {
+		// A lock cannot come before the unlock that lets it in, only before that one's lock.
+		release := x.records[x.records[len(x.records)-len(n.uses)].previous]
+		unlock = release.step
+		if p := x.lastLock(release); p >= x.floor && !x.precedes(p, n.clock) {
+			n.races = append(n.races, p)
+		}
+	}
+	if len(x.rivals) > 1 {
+		slices.Sort(x.rivals)
+	}
+	for _, p := range slices.Backward(x.rivals) {
+		if x.precedes(p, n.clock) {
+			continue
+		}
+		if p != unlock && (n.access.Op != OpWake || x.wakesWithout(p, q)) {
+			n.races = append(n.races, p)
+		}
+		join(n.clock, x.path[p].clock)
+	}
+	n.clock[x.slot(n.actor)] = int32(q + 1)
+	if !x.optimal {
+		for _, p := range n.races {
+			x.reverse(p, n.actor, true)
+		}
+	}
+}
+
+// lastLock is the latest step that took a mutex, given the mutex's latest record.
+func (x *explorer) lastLock(r record) int {
+	if r.step >= x.floor && x.path[r.step].access.Op == OpUnlock {
+		return x.records[r.previous].step
+	}
+	return r.step
+}
+
+// wakesWithout reports whether wake-up q has a cause that does not depend on step p.
+func (x *explorer) wakesWithout(p, q int) bool {
+	n := x.path[q]
+	for _, e := range x.path[n.asked+1 : q] {
+		if e.wakes.Has(n.actor) && !x.precedes(p, e.clock) {
+			return true
+		}
+	}
+	return false
+}

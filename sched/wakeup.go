@@ -1,0 +1,138 @@
+package sched
+
+import "slices"
+
+// This is Optimal-DPOR (Abdulla, Aronis, Jonsson and Sagonas, POPL 2014), with
+// races reversed at the end of each execution as in the journal version of 2017.
+// Each state holds a wakeup tree: the orders that are still to be tried from it.
+
+// maxBranches bounds the memory of the wakeup trees.
+const maxBranches = 1 << 18
+
+// branch is a node of a wakeup tree.
+type branch struct {
+	footprint
+	child, sibling *branch
+	one            [1]use
+}
+
+type wakeups struct {
+	// handedDown is the subtree of the branch last taken, for the next new state.
+	handedDown *branch
+	branches   int
+	order      []footprint
+	flipped    [1]use
+	// finals holds the final states seen, and recurred counts those seen again.
+	finals   map[uint64]bool
+	recurred int
+}
+
+// followGuide takes the first branch of n's tree.
+func (x *explorer) followGuide(n *node) Actor {
+	b := n.guide
+	n.guide, x.handedDown = b.sibling, b.child
+	x.branches--
+	return b.actor
+}
+
+// planReversals adds to the trees the reverse of each race of a finished execution.
+func (x *explorer) planReversals() {
+	if x.caching && x.statesRecur() || x.branches > maxBranches {
+		x.useSourceSets()
+		return
+	}
+	for q, n := range x.path {
+		for _, p := range n.races {
+			x.plan(p, q)
+		}
+	}
+}
+
+// statesRecur reports whether enough executions end in a known state for a cache to pay.
+func (x *explorer) statesRecur() bool {
+	const patience, maxFinals = 16, 1 << 18
+	switch {
+	case x.finals[x.state]:
+		x.recurred++
+	case x.finals == nil || len(x.finals) == maxFinals:
+		x.finals, x.recurred = map[uint64]bool{x.state: true}, 0
+	default:
+		x.finals[x.state] = true
+	}
+	return x.recurred > patience+len(x.finals)/2
+}
+
+// plan adds the order in which step q comes before step p.
+func (x *explorer) plan(p, q int) {
+	n, order := x.path[p], x.wakeups.order[:0]
+	slot := x.slot(n.actor)
+	for _, e := range x.path[p+1:] {
+		if e.floor != n.floor {
+			break
+		}
+		if int(e.clock[slot]) <= p {
+			order = append(order, footprint{actor: e.actor, uses: e.uses})
+		}
+	}
+	racer := x.path[q]
+	order = append(order, footprint{actor: racer.actor, uses: racer.uses})
+	if racer.access.Op == OpCAS {
+		// Before p it sees what p saw, and writes only if that is what it expects.
+		x.flipped[0] = useOf(racer.uses[0].location(), x.valueBefore(n, racer) == racer.access.expected)
+		order[len(order)-1].uses = x.flipped[:]
+	}
+	x.wakeups.order = order
+	for i := range n.sleepers {
+		if _, ok := x.canLead(&n.sleepers[i], order); ok {
+			return
+		}
+	}
+	x.insert(&n.guide, order)
+}
+
+// valueBefore is what racer would find in its word if it overtook n. A read leaves it as it is.
+func (x *explorer) valueBefore(n, racer *node) uint64 {
+	if n.uses[0].writes() {
+		return n.old
+	}
+	return racer.old
+}
+
+// canLead reports whether f is a weak initial of order: some execution that extends
+// the order is equivalent to one that starts with f. at is f's place in it, if any.
+func (x *explorer) canLead(f *footprint, order []footprint) (at int, ok bool) {
+	for i := range order {
+		if order[i].actor == f.actor {
+			return i, true
+		}
+		if x.conflict(f, order[i].uses) {
+			return 0, false
+		}
+	}
+	return len(order), true
+}
+
+// insert adds an order to a tree, unless one of its leaves leads there anyway.
+func (x *explorer) insert(link **branch, order []footprint) {
+	for b := *link; b != nil; b = *link {
+		at, ok := x.canLead(&b.footprint, order)
+		if !ok {
+			link = &b.sibling
+			continue
+		}
+		if at < len(order) {
+			order = slices.Delete(order, at, at+1)
+		}
+		if b.child == nil || len(order) == 0 {
+			return
+		}
+		link = &b.child
+	}
+	fresh := make([]branch, len(order))
+	for i, f := range order {
+		b := &fresh[i]
+		b.actor, b.uses = f.actor, append(b.one[:0], f.uses...)
+		*link, link = b, &b.child
+	}
+	x.branches += len(order)
+}
