@@ -10,6 +10,7 @@ var (
 	// The names are out of alphabetical order, as people's are.
 	classNames = []string{"Node", "Box", "Pair", "Leaf", "Dir", "Tag", "Cache", "Item", "Edge"}
 	fieldNames = []string{"f", "g", "h"}
+	siteNames  = []string{"fetch", "share"}
 	forms      = []model.Form{
 		model.Plain, model.Multi, model.Map, model.Plain, model.Map, model.Multi, model.Plain,
 		model.Ref, model.Map, model.Plain, model.Multi, model.Plain, model.Backlink, model.Actor,
@@ -32,8 +33,8 @@ func (g *generator) declare(n int) {
 		}
 		g.Classes[c] = class
 	}
-	for site := range g.below(3) {
-		g.escape("site" + strconv.Itoa(site+1))
+	for _, site := range siteNames[:g.below(len(siteNames)+1)] {
+		g.escape(site)
 	}
 }
 

@@ -160,14 +160,30 @@ func TestStatementsMeanWhatTheySay(t *testing.T) {
 	assert.Equal(t, []int{9, 10}, skipped)
 }
 
-func TestSimplifyDropsUnusedFieldsAndMergesVariables(t *testing.T) {
-	p, err := parse("class C { f: ?C, g: Int }\na = new C\nb = a.f\n")
+func TestSimplify(t *testing.T) {
+	p, err := parse("class C { f: ?C, g: Int }\nclass D { f: Int }\na = new C\na.f = new C\nb = a.f.f\nd = new D\n")
 	require.NoError(t, err)
 	var got []string
 	for q := range p.Simplify() {
 		got = append(got, q.String())
 	}
-	assert.Equal(t, []string{"class C { f: ?C }\na = new C\nb = a.f\n", "class C { f: ?C, g: Int }\na = new C\na = a.f\n"}, got)
+	assert.Subset(t, got, []string{
+		"class C { f: ?C }\nclass D { f: Int }\na = new C\na.f = new C\nb = a.f.f\nd = new D\n",
+		"class C { f: ?C, g: Int, f2: Int }\na = new C\na.f = new C\nb = a.f.f\nd = new C\n",
+		"class C { f: ?C, g: Int }\nclass D { f: Int }\na = new C\na.f = new C\na = a.f.f\nd = new D\n",
+		"class C { f: ?C, g: Int }\nclass D { f: Int }\na = new C\nb = a.f\nd = new D\n",
+	})
+}
+
+func TestSmallProgramsAreDistinct(t *testing.T) {
+	seen := map[string]bool{}
+	for p := range Small(2) {
+		again, err := parse(p.String())
+		require.NoError(t, err)
+		require.Equal(t, p, again)
+		seen[p.String()] = true
+	}
+	assert.Len(t, seen, 14*14)
 }
 
 func FuzzParse(f *testing.F) {
