@@ -88,7 +88,7 @@ func (s *Shard) Begin() {
 			s.walk(root)
 		}
 	}
-	s.enter(model.Mark)
+	s.emitPhase(model.Mark)
 }
 
 // Slice scans up to budget objects. Once marking is done, in the same slice or
@@ -129,7 +129,8 @@ func (s *Shard) Teardown() {
 	s.collector = collector{grey: s.grey[:0], steps: s.steps}
 }
 
-func (s *Shard) enter(phase model.Phase) {
+// emitPhase enters a phase and says so. A story places the step at its caller.
+func (s *Shard) emitPhase(phase model.Phase) {
 	s.phase = phase
 	s.config.Observer.Entered(phase)
 }
@@ -189,7 +190,7 @@ func (s *Shard) mark(budget int) {
 	}
 	if len(s.grey) == 0 || s.has(MarkEndsWithBudget) {
 		s.grey, s.swept = s.grey[:0], 0
-		s.enter(model.Sweep)
+		s.emitPhase(model.Sweep)
 	}
 }
 
@@ -212,7 +213,7 @@ func (s *Shard) sweep(budget int) (freed int) {
 		if !s.has(GoalNeverReset) {
 			s.allocated = 0
 		}
-		s.enter(model.Idle)
+		s.emitPhase(model.Idle)
 	}
 	return freed
 }

@@ -14,7 +14,7 @@ import (
 // All lists the obligations: inference, the collector, and then our own.
 var All = []obligations.Statement{
 	NoAnnotation, TotalDump, ReasonValid, SCCExact, IDsInert, DemandFixpoint, SkipSound,
-	NoRC, BarrierNeeded, Snapshot, Safety, MarkDone, IdleWhite, Collects, Bounded, Terminates,
+	NoRC, Snapshot, Safety, BarrierNeeded, MarkDone, IdleWhite, Collects, Bounded, Terminates,
 	OwnedUntouched, ListExact, NoLeak,
 	OwnedSound, HeapGoal, FiguresAgree,
 }

@@ -150,6 +150,12 @@ func (m *machine) tellPart(phase model.Phase, objects []model.Value) {
 	}
 }
 
+func (m *machine) tellTwin(dangling model.Value) {
+	if dangling != 0 && m.telling() {
+		m.tell(collectorLane, "in a second run, with no barrier, frees %s while it is reachable", m.name(dangling))
+	}
+}
+
 func (m *machine) name(v model.Value) string {
 	if !v.IsCell() || int(v) >= len(m.state.Types) {
 		return v.String()

@@ -55,20 +55,28 @@ func ReadProgram(file string, r io.Reader) (p *program.Program, declared []sourc
 }
 
 func start(env *props.Env) func(*program.Program) {
-	faults := faultsOf(env)
-	m := newMachine(env, env.Judge, faults)
-	env.Picture(m.picture)
-	// The twin runs the same program without the barrier, and is held to nothing.
-	twin := newMachine(nil, obligations.NewJudge(), faults|marksweep.NoBarrier)
-	return func(p *program.Program) {
-		m.reset(p)
-		types := m.infer()
-		m.run(types)
-		if m.hidden != 0 && env.Judge.Judges(lemmas.BarrierNeeded) {
-			twin.reset(p)
-			twin.run(types)
-			lemmas.BarrierNeeded.Check(env.Judge, lemmas.Hiding{Deleted: m.hidden, With: m.dangling, Without: twin.dangling})
-		}
+	machines := newPair(env, env.Judge, faultsOf(env))
+	env.Picture(machines.judged.picture)
+	return machines.run
+}
+
+// pair is the machine that is judged, and a twin with no barrier that is held to nothing.
+type pair struct{ judged, twin *machine }
+
+func newPair(env *props.Env, judge *obligations.Judge, faults marksweep.Faults) pair {
+	return pair{newMachine(env, judge, faults), newMachine(nil, obligations.NewJudge(), faults|marksweep.NoBarrier)}
+}
+
+func (machines pair) run(p *program.Program) {
+	m, twin := machines.judged, machines.twin
+	m.reset(p)
+	inferred := m.infer()
+	m.run(inferred)
+	if m.hidden != 0 && m.judge.Judges(lemmas.BarrierNeeded) {
+		twin.reset(p)
+		twin.run(inferred)
+		m.tellTwin(twin.dangling)
+		lemmas.BarrierNeeded.Check(m.judge, lemmas.Hiding{Deleted: m.hidden, With: m.dangling, Without: twin.dangling})
 	}
 }
 
