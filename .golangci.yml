@@ -8,5 +8,9 @@ linters:
       mode: restricted
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # An obligation reads like its theorem when the proof's names stand bare.
+      - path: yrc/lemmas/
+        text: dot.imports
 formatters:
   enable: [gofmt]

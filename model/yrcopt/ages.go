@@ -99,7 +99,8 @@ func StampedPerCell(w, after Words, e int, ms []Obj) bool {
 
 func stamped(w, after Words, ms []Obj, member func(Obj) Word) bool {
 	for x, want := range w {
-		if slices.Contains(ms, x) {
+		// The first test keeps a large SCC, listed in order, linear.
+		if x < len(ms) && ms[x] == x || slices.Contains(ms, x) {
 			want = member(x)
 		}
 		if after[x] != want {
