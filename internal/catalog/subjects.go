@@ -4,6 +4,7 @@ package catalog
 import (
 	marksweep "github.com/oblige/oblige/marksweep/subject"
 	"github.com/oblige/oblige/props"
+	yrc "github.com/oblige/oblige/yrc/subject"
 	runtimes "github.com/oblige/oblige/runtime_axioms/subjects"
 )
 
@@ -11,6 +12,7 @@ import (
 func Subjects() []*props.Subject {
 	return []*props.Subject{
 		// One line for each subject.
+		yrc.Subject,
 		runtimes.Bump, runtimes.FUGC,
 		marksweep.Subject,
 	}

@@ -1,0 +1,163 @@
+package subject
+
+import (
+	"slices"
+
+	"github.com/oblige/oblige/heap"
+	"github.com/oblige/oblige/props"
+	"github.com/oblige/oblige/sched"
+	"github.com/oblige/oblige/yrc"
+	"github.com/oblige/oblige/yrc/lemmas"
+)
+
+// runner executes scenarios for one worker, on buffers that it keeps.
+type runner struct {
+	env     *props.Env
+	faults  yrc.Fault
+	heap    *yrc.Heap
+	shadow  *heap.Monitor
+	monitor *lemmas.Monitor
+	order   order
+	story   *story
+
+	scenario *scenario
+	config   yrc.Config
+	all      [maxThreads]mutator
+	mutators []mutator
+	programs [maxThreads]func(*sched.Thread)
+	// alone is the mutator whose turn it is in the set-up and the wind-down, or -1.
+	alone int
+	frees int
+
+	// A program may copy what it reads from a field only if no other thread
+	// overwrites the field meanwhile. Fields that need it get a lock.
+	racy  [maxFields]bool
+	locks [maxFields]sched.Mutex
+}
+
+func start(env *props.Env) func(*scenario) {
+	r := &runner{env: env, heap: yrc.New(yrc.Defaults()), shadow: heap.NewMonitor(env.Judge)}
+	for _, f := range faults {
+		if env.Fault(f.Name) {
+			r.faults |= f.bit
+		}
+	}
+	r.monitor = lemmas.NewMonitor(env.Judge, r.shadow)
+	r.monitor.Reached = func(s lemmas.Situation) { env.Reached(int(s)) }
+	r.heap.WatchSlots(env.Sched, maxSlots, func(writer *sched.Thread) int {
+		if r.alone >= 0 {
+			return r.alone
+		}
+		return writer.ID()
+	})
+	for i := range r.all {
+		m := &r.all[i]
+		m.runner, m.id = r, i
+		r.programs[i] = m.runProgram
+	}
+	env.Picture(func() props.State { return r.story.picture() })
+	return r.run
+}
+
+func (r *runner) run(s *scenario) {
+	if s != r.scenario {
+		r.load(s)
+	}
+	r.heap.Reset(r.config)
+	r.monitor.Reset(lemmas.Constants{MaxPar: r.config.MaxPar, PromoteAge: r.config.PromoteAge, AgeCap: r.config.AgeCap})
+	r.locks, r.story, r.shadow.Name = [maxFields]sched.Mutex{}, nil, nil
+	for i := range r.mutators {
+		r.mutators[i].reset()
+	}
+	if r.env.Telling() {
+		r.story = newStory(r)
+		r.shadow.Name = r.story.name
+	}
+
+	r.env.Sched.Alone(r.setUp)
+	r.alone = -1
+	r.env.Sched.Run(r.programs[:len(r.mutators)]...)
+	r.env.Sched.Alone(r.windDown)
+}
+
+// load works out what is the same in all executions of s.
+func (r *runner) load(s *scenario) {
+	r.scenario, r.config = s, s.config()
+	r.config.Faults |= r.faults
+	r.config.Observe = r.observe
+	r.mutators = r.all[:r.config.FenceCounters]
+	r.racy = [maxFields]bool{}
+	for _, program := range s.threads {
+		for _, load := range program {
+			if load.kind != opLoad {
+				continue
+			}
+			for thread, other := range s.threads {
+				r.racy[load.n] = r.racy[load.n] || thread != load.thread &&
+					slices.ContainsFunc(other, func(o op) bool { return o.usesField() && o.kind != opLoad && o.n == load.n })
+			}
+		}
+	}
+}
+
+// turn lets a mutator act while the others stand still.
+func (r *runner) turn(id int, cpu *sched.Thread) *mutator {
+	r.alone = id
+	r.mutators[id].on(cpu)
+	return &r.mutators[id]
+}
+
+func (r *runner) setUp(cpu *sched.Thread) {
+	for _, o := range r.scenario.setup {
+		r.turn(o.thread, cpu).do(o)
+	}
+}
+
+// windDown has every live thread run full collections until two whole rounds
+// free nothing, and then reads back what each holds.
+func (r *runner) windDown(cpu *sched.Thread) {
+	live := false
+	for id := range r.mutators {
+		live = live || !r.mutators[id].exited
+	}
+	if !live {
+		// A new thread takes the place of the first, and adopts the orphans.
+		r.mutators[0].reset()
+	}
+	if r.story != nil {
+		r.story.windDown()
+	}
+	for idle := 0; idle < 2; idle++ {
+		before := r.frees
+		for id := range r.mutators {
+			if m := r.turn(id, cpu); !m.exited {
+				m.FullCollect()
+			}
+		}
+		if r.frees != before {
+			idle = -1
+		}
+	}
+	for id := range r.mutators {
+		r.turn(id, cpu).readBack()
+	}
+	r.turn(0, cpu).emit(yrc.Settled, 0)
+}
+
+func (r *runner) observe(e *yrc.Event) {
+	m := &r.mutators[e.Thread]
+	r.order.note(m.cpu, e)
+	if r.story != nil {
+		r.story.tell(e)
+	}
+	switch {
+	case e.Kind == yrc.Freed:
+		r.frees++
+	case e.Kind == yrc.Stored && m.moving.kind != opNew:
+		m.observeMove(*e)
+		return
+	}
+	if err := r.monitor.Observe(e); err != nil {
+		panic(err)
+	}
+}
