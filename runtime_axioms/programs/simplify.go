@@ -59,6 +59,9 @@ func edits(p *ir.Program, block []ir.Stmt) iter.Seq[[]ir.Stmt] {
 					}
 				}
 			}
+			if !retime(block, i, yield) {
+				return
+			}
 			for body := range edits(p, s.Body) {
 				changed := s
 				if changed.Body = body; !yield(splice(block, i, changed)) {
@@ -69,9 +72,40 @@ func edits(p *ir.Program, block []ir.Stmt) iter.Seq[[]ir.Stmt] {
 	}
 }
 
+// waits can stand for statements whose only part in a failure is the safepoints that they pass.
+var waits = func() []ir.Stmt {
+	all := []ir.Stmt{{Op: ir.Collect}, {Op: ir.GC}}
+	for n := range uint64(8) {
+		all = append(all, ir.Stmt{Op: ir.Poll, Args: []ir.Operand{ir.Int(n + 1)}})
+	}
+	return all
+}()
+
+// retime takes out statement i, and puts a wait in place of a neighbour or of
+// another wait, so that the collector may still be where the failure needs it.
+func retime(block []ir.Stmt, i int, yield func([]ir.Stmt) bool) bool {
+	rest := splice(block, i)
+	for j, s := range rest {
+		if j != i && s.Op != ir.Poll {
+			continue
+		}
+		for _, wait := range waits {
+			if !yield(splice(rest, j, wait)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func replacements(p *ir.Program, s ir.Stmt) (all [][]ir.Stmt) {
 	if s.Op.Block() {
 		all = append(all, nil, s.Body, s.Else)
+	}
+	if s.Op.Block() || s.Op == ir.Call {
+		for i := range waits {
+			all = append(all, waits[i:i+1])
+		}
 	}
 	if s.Op == ir.Call {
 		for _, f := range p.Funcs {
