@@ -66,13 +66,7 @@ func (v *view) start(space *memory.Space) {
 	if clear(v.retired); v.retired == nil {
 		v.retired = map[uint64]Reuse{}
 	}
-	v.bases = v.bases[:0]
-	for r := range space.Regions() {
-		v.bases = append(v.bases, r.Base)
-	}
-	slices.Sort(v.bases)
-	for _, base := range v.bases {
-		r, _ := space.Region(base)
+	for _, r := range space.Regions() {
 		v.graph.Hold(v.add(r))
 	}
 	v.statics = v.made

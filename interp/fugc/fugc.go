@@ -19,7 +19,6 @@ package fugc
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/oblige/oblige/interp/memory"
 	"github.com/oblige/oblige/model/filc"
@@ -91,10 +90,9 @@ type Runtime struct {
 // Start returns the runtime in its first state, and puts the singleton in space.
 func Start(space *memory.Space, config Config) *Runtime {
 	r := &Runtime{Config: config, space: space, threshold: config.Trigger}
-	for global := range space.Regions() {
+	for _, global := range space.Regions() {
 		r.globals = append(r.globals, global.Base)
 	}
-	slices.Sort(r.globals)
 	space.SetRegion(filc.Region{Base: singletonBase, Kind: filc.GlobalData, Life: filc.Freed})
 	return r
 }

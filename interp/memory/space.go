@@ -7,8 +7,9 @@
 package memory
 
 import (
+	"cmp"
 	"iter"
-	"maps"
+	"slices"
 
 	"github.com/tidwall/btree"
 
@@ -23,7 +24,9 @@ const (
 	pageSize  = pageWords * WordSize
 	// What the host spends on a page and on a region, with their indexes.
 	pageCost   = 384
-	regionCost = 96
+	regionCost = 32
+	// recentPages is the size of the cache that saves most look-ups of a page.
+	recentPages = 64
 )
 
 // Word is one 8-aligned slot: its bytes, little-endian, and its capability.
@@ -33,7 +36,10 @@ type Word struct {
 }
 
 type page struct {
-	bits [pageWords]uint64
+	number uint64
+	// headers are those of the objects that start here, so that a check and its access share a look-up.
+	headers []filc.Region
+	bits    [pageWords]uint64
 	// aux is made by the first pointer store, as in Fil-C.
 	aux *[pageWords]filc.Cap
 }
@@ -45,71 +51,97 @@ func (p *page) word(i uint64) Word {
 	return Word{p.bits[i], p.aux[i]}
 }
 
+// header returns the index of the header at base, or -1. The page may be nil.
+func (p *page) header(base uint64) int {
+	if p != nil {
+		for i := range p.headers {
+			if p.headers[i].Base == base {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
 // Space is an address space that starts all zero. Only the pages that have
 // been written take the host's memory. The zero value is ready for use.
 type Space struct {
 	// Journal, if set, records every change.
 	Journal *Journal
 
-	regions  map[uint64]filc.Region
-	pages    map[uint64]*page
-	ordered  btree.Map[uint64, *page]
-	auxPages uint64
-	spare    []*page
-	// last is the page numbered lastNumber, which saves most look-ups.
-	last       *page
-	lastNumber uint64
+	pages             map[uint64]*page
+	ordered           btree.Map[uint64, *page]
+	recent            [recentPages]*page
+	spare             []*page
+	auxPages, regions uint64
 }
 
 // Reset empties the space and keeps its buffers.
 func (s *Space) Reset() {
-	for _, p := range s.pages {
-		*p = page{}
+	s.ordered.Scan(func(_ uint64, p *page) bool {
+		*p = page{headers: p.headers[:0]}
 		s.spare = append(s.spare, p)
-	}
-	clear(s.regions)
+		return true
+	})
 	clear(s.pages)
+	clear(s.recent[:])
 	s.ordered.Clear()
-	s.auxPages, s.last, s.Journal = 0, nil, nil
+	s.auxPages, s.regions, s.Journal = 0, 0, nil
 }
 
 // Resident estimates the bytes of the host's memory that the space takes.
 func (s *Space) Resident() uint64 {
-	return uint64(len(s.pages))*pageCost + s.auxPages*2*pageSize + uint64(len(s.regions))*regionCost
+	return uint64(len(s.pages))*pageCost + s.auxPages*2*pageSize + s.regions*regionCost
 }
 
 // Region returns the header of the object at base.
 func (s *Space) Region(base uint64) (filc.Region, bool) {
-	r, ok := s.regions[base]
-	return r, ok
+	p := s.page(base)
+	if i := p.header(base); i >= 0 {
+		return p.headers[i], true
+	}
+	return filc.Region{}, false
 }
 
-// Regions yields every header, in no fixed order.
-func (s *Space) Regions() iter.Seq[filc.Region] { return maps.Values(s.regions) }
+// Regions lists every header, by ascending address.
+func (s *Space) Regions() []filc.Region {
+	all := make([]filc.Region, 0, s.regions)
+	s.ordered.Scan(func(_ uint64, p *page) bool {
+		all = append(all, p.headers...)
+		return true
+	})
+	slices.SortFunc(all, func(a, b filc.Region) int { return cmp.Compare(a.Base, b.Base) })
+	return all
+}
 
 // SetRegion writes the header of the object at r's base.
 func (s *Space) SetRegion(r filc.Region) {
-	if s.Journal != nil {
-		old, had := s.regions[r.Base]
-		if had && old == r {
-			return
-		}
-		s.Journal.Regions = append(s.Journal.Regions, RegionChange{r.Base, old, had})
+	p := s.writable(r.Base)
+	switch i := p.header(r.Base); {
+	case i < 0:
+		s.record(RegionChange{Base: r.Base})
+		p.headers = append(p.headers, r)
+		s.regions++
+	case p.headers[i] != r:
+		s.record(RegionChange{r.Base, p.headers[i], true})
+		p.headers[i] = r
 	}
-	if s.regions == nil {
-		s.regions = map[uint64]filc.Region{}
-	}
-	s.regions[r.Base] = r
 }
 
 // DropRegion takes away the header at base, and leaves the object's contents.
 func (s *Space) DropRegion(base uint64) {
-	if s.Journal != nil {
-		if old, had := s.regions[base]; had {
-			s.Journal.Regions = append(s.Journal.Regions, RegionChange{base, old, true})
-		}
+	p := s.page(base)
+	if i := p.header(base); i >= 0 {
+		s.record(RegionChange{base, p.headers[i], true})
+		p.headers = slices.Delete(p.headers, i, i+1)
+		s.regions--
 	}
-	delete(s.regions, base)
+}
+
+func (s *Space) record(c RegionChange) {
+	if s.Journal != nil {
+		s.Journal.Regions = append(s.Journal.Regions, c)
+	}
 }
 
 // Free is Fil-C's free, for runtimes to share. It empties the bounds of the live
@@ -133,7 +165,7 @@ func (s *Space) Freeable(p filc.Pointer) filc.Result {
 	if !p.Cap.IsObject() {
 		return filc.InvalidFree
 	}
-	switch r, ok := s.regions[p.Cap.Base]; {
+	switch r, ok := s.Region(p.Cap.Base); {
 	case !ok:
 		return filc.Stuck
 	case r.Kind != filc.Heap, p.Addr != r.Base:
@@ -144,26 +176,34 @@ func (s *Space) Freeable(p filc.Pointer) filc.Result {
 	return filc.Ok
 }
 
+// page returns the page that holds addr, or nil if it has never been written.
 func (s *Space) page(addr uint64) *page {
-	if number := addr / pageSize; s.last == nil || s.lastNumber != number {
-		s.last, s.lastNumber = s.pages[number], number
+	number := addr / pageSize
+	// Heaps start at round addresses, so the high bits take part in choosing the entry.
+	entry := &s.recent[(number+number>>17+number>>29)%recentPages]
+	if p := *entry; p == nil || p.number != number {
+		*entry = s.pages[number]
 	}
-	return s.last
+	return *entry
 }
 
-func (s *Space) newPage(addr uint64) *page {
+func (s *Space) writable(addr uint64) *page {
+	p := s.page(addr)
+	if p != nil {
+		return p
+	}
 	if n := len(s.spare); n > 0 {
-		s.last, s.spare = s.spare[n-1], s.spare[:n-1]
+		p, s.spare = s.spare[n-1], s.spare[:n-1]
 	} else {
-		s.last = new(page)
+		p = new(page)
 	}
 	if s.pages == nil {
 		s.pages = map[uint64]*page{}
 	}
-	s.lastNumber = addr / pageSize
-	s.pages[s.lastNumber] = s.last
-	s.ordered.Set(s.lastNumber, s.last)
-	return s.last
+	p.number = addr / pageSize
+	s.pages[p.number] = p
+	s.ordered.Load(p.number, p)
+	return p
 }
 
 // Word reads the slot that holds addr.
@@ -183,10 +223,7 @@ func (s *Space) SetWord(addr uint64, w Word) {
 	if s.Journal != nil {
 		s.Journal.Words = append(s.Journal.Words, WordChange{addr &^ (WordSize - 1), old})
 	}
-	p, i := s.last, addr/WordSize%pageWords
-	if p == nil {
-		p = s.newPage(addr)
-	}
+	p, i := s.writable(addr), addr/WordSize%pageWords
 	p.bits[i] = w.Bits
 	if old.Cap != w.Cap {
 		if p.aux == nil {
