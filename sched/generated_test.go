@@ -1,8 +1,6 @@
 package sched_test
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"testing"
 
@@ -47,6 +45,10 @@ func programs(size int) *rapid.Generator[program] {
 				rapid.SampledFrom(ops).Draw(t, "op"), rapid.IntRange(0, 2).Draw(t, "word"), rapid.IntRange(0, 2).Draw(t, "value"),
 			})
 		}
+		if rapid.Bool().Draw(t, "ghost") {
+			// It changes nothing, but makes the search use source sets from the start.
+			p[0][0] = slices.Insert(p[0][0], 0, instruction{Op: "see"})
+		}
 		return p
 	})
 }
@@ -57,16 +59,23 @@ type machine struct {
 	mutexes [2]sched.Mutex
 	ghosts  [2]sched.Ghost
 	// plain is what the ghosts stand for.
-	plain     [2]int
-	registers [2][4]uint64
-	seen      [2][4][]uint64
+	plain [2]int
+	// seen holds each value that a register has had, as decimal digits.
+	registers, seen [2][4]uint64
 }
 
-func (m *machine) outcome(r sched.Result) string {
+type outcome struct {
+	Failure         string
+	Words           [3]sched.Word
+	Plain           [2]int
+	Registers, Seen [2][4]uint64
+}
+
+func (m *machine) outcome(r sched.Result) outcome {
 	if r.Outcome != sched.Finished {
-		return r.Message
+		return outcome{Failure: r.Message}
 	}
-	return fmt.Sprint(m.words[0].Peek(), m.words[1].Peek(), m.words[2].Peek(), m.plain, m.registers, m.seen)
+	return outcome{"", m.words, m.plain, m.registers, m.seen}
 }
 
 func (m *machine) run(s *sched.Scheduler, p program) {
@@ -81,7 +90,7 @@ func (m *machine) run(s *sched.Scheduler, p program) {
 	}
 }
 
-func (m *machine) interpret(t *sched.Thread, code []instruction, r *uint64, seen *[]uint64) {
+func (m *machine) interpret(t *sched.Thread, code []instruction, r, seen *uint64) {
 	var held []*sched.Mutex
 	unlock := func() {
 		t.Unlock(held[len(held)-1], "unlock")
@@ -150,15 +159,15 @@ func (m *machine) interpret(t *sched.Thread, code []instruction, r *uint64, seen
 				panic(pc)
 			}
 		}
-		*seen = append(*seen, *r)
+		*seen = *seen*10 + *r
 	}
 	for len(held) > 0 {
 		unlock()
 	}
 }
 
-func (m *machine) forget(t *sched.Thread, pc int, r *uint64, seen *[]uint64, held []*sched.Mutex) {
-	*seen = nil
+func (m *machine) forget(t *sched.Thread, pc int, r, seen *uint64, held []*sched.Mutex) {
+	*seen = 0
 	t.Forget("", uint64(pc), *r, uint64(len(held)), uint64(slices.Index(held, &m.mutexes[0])))
 }
 
@@ -189,18 +198,22 @@ func (o *odometer) advance() bool {
 }
 
 // outcomes maps each outcome to the fewest preemptions with which it was seen.
-type outcomes map[string]int
+type outcomes map[outcome]int
 
-func (o outcomes) add(outcome string, r sched.Result) {
-	if fewest, ok := o[outcome]; !ok || r.Preemptions < fewest {
-		o[outcome] = r.Preemptions
+func (o outcomes) add(seen outcome, r sched.Result) {
+	if fewest, ok := o[seen]; !ok || r.Preemptions < fewest {
+		o[seen] = r.Preemptions
 	}
 }
 
-func (o outcomes) within(preemptions int) []string {
-	kept := maps.Clone(o)
-	maps.DeleteFunc(kept, func(_ string, fewest int) bool { return fewest > preemptions })
-	return slices.Sorted(maps.Keys(kept))
+func (o outcomes) within(preemptions int) map[outcome]bool {
+	kept := map[outcome]bool{}
+	for seen, fewest := range o {
+		if fewest <= preemptions {
+			kept[seen] = true
+		}
+	}
+	return kept
 }
 
 const anyNumber = 1 << 20
@@ -213,12 +226,12 @@ func explore(t require.TestingT, s *sched.Scheduler, p program, search sched.Sea
 		}
 		m.run(s, p)
 	}, func(r sched.Result) bool {
-		require.NotEqual(t, sched.Diverged, r.Outcome, r.Message)
 		if r.Outcome != sched.Pruned {
 			found.add(m.outcome(r), r)
 		}
 		return true
 	})
+	require.NotContains(t, coverage.Why, "deterministic")
 	return found, coverage
 }
 

@@ -13,7 +13,7 @@ func (x *explorer) reverse(p int, racer Actor, taken bool) {
 	covered := n.sleep | n.tried | n.todo
 	// Only an actor's first step after p can be an initial, and only if it is enabled there.
 	unmoved := n.enabled &^ only(n.actor)
-	var initials Set
+	var initials, fallback Set
 	for i := p + 1; i < len(x.path) && unmoved != 0; i++ {
 		e := x.path[i]
 		if !unmoved.Has(e.actor) {
@@ -22,6 +22,12 @@ func (x *explorer) reverse(p int, racer Actor, taken bool) {
 		unmoved &^= only(e.actor)
 		racing := taken && i == len(x.path)-1
 		if !x.startsFresh(e, p, racing) {
+			continue
+		}
+		if n.sleep.Has(e.actor) && !racing {
+			// Its step commutes with all since p, so it was only woken out of caution,
+			// and the orders that need it to wait are not covered.
+			fallback = n.enabled
 			continue
 		}
 		if a := (assumption{racer, e.ghosts}); racing && !slices.Contains(n.assumed, a) {
@@ -39,6 +45,8 @@ func (x *explorer) reverse(p int, racer Actor, taken bool) {
 		n.todo |= only(x.leadingTo(racer, initials, p))
 	case !taken:
 		n.todo |= unmoved
+	default:
+		n.todo |= fallback
 	}
 }
 
