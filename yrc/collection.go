@@ -56,7 +56,7 @@ func (t *Thread) start(minRoots, keepBelow int, stripes []*stripe) bool {
 		if t.takeSlot() {
 			break
 		}
-		t.awaitSlot()
+		t.parkUntil("slot.await", t.anySlotFree)
 	}
 	if t.has(ReleaseAfterSlot) {
 		t.releasePending()

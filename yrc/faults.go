@@ -19,7 +19,6 @@ const (
 	FreeWhileTracing
 	NegativeSumIsLive
 	SilentMove
-	SlotRetention
 
 	// Published is every upstream fault.
 	Published Fault = 1<<iota - 1

@@ -5,6 +5,13 @@ import "github.com/oblige/oblige/sched"
 // watched names a collection by its slot and tag. Tag 0 names none.
 type watched struct{ slot, tag int }
 
+// batch is a dead set that waits for captures to end, with the collection that parked it.
+type batch struct {
+	watched
+	cells []Cell    // gPendingCells
+	watch []watched // gPendingWatch
+}
+
 // buildPendingWatch lists the captures that may hold a stale pointer into the
 // dead set. One that starts later cannot reach it.
 func (t *Thread) buildPendingWatch() {
@@ -33,49 +40,36 @@ func (t *Thread) park() {
 	if !t.has(PhaseKeptOnParking) {
 		t.cpu.Store(&s.phase, idle, sched.Release, "finish.phase")
 	}
-	t.cpu.Writes(&s.batch)
-	s.cells, s.watch = append(s.cells[:0], t.dead...), append(s.watch[:0], t.watch...)
-	t.pending = watched{t.slot, t.tag}
-	t.cpu.Store(&s.parked, uint64(t.tag), sched.Release, "finish.park")
+	p := &t.pending
+	p.watched, p.cells, p.watch = watched{t.slot, t.tag}, append(p.cells[:0], t.dead...), append(p.watch[:0], t.watch...)
 	if t.has(TagClearedOnParking) {
 		t.cpu.Store(&s.tag, 0, sched.SeqCst, "finish.tag")
 	}
 }
 
-// releasePending frees the batch that this thread parked, if it is still there.
+// releasePending frees the parked batch, if there is one, once its grace period is over.
 func (t *Thread) releasePending() {
-	batch := t.pending
-	t.pending = watched{}
-	t.release(batch)
-}
-
-// release frees a parked batch, unless another thread has taken it.
-func (t *Thread) release(batch watched) {
-	if batch.tag == 0 {
+	p := &t.pending
+	if p.tag == 0 {
 		return
 	}
-	s := t.h.slots[batch.slot]
-	if _, ours := t.cpu.CAS(&s.parked, uint64(batch.tag), 0, "release.take"); !ours {
-		return
-	}
-	t.cpu.Writes(&s.batch)
-	t.freeing, s.cells = s.cells, t.freeing
-	t.awaitGrace(batch, s.watch)
-	t.cpu.Store(&s.tag, 0, t.seqCst(WeakTagClear), "release.tag")
+	t.awaitGrace(p.watched, p.watch)
+	p.tag = 0
+	t.cpu.Store(&t.h.slots[p.slot].tag, 0, t.seqCst(WeakTagClear), "release.tag")
 	t.wake()
 	t.state = collecting
-	for _, c := range t.freeing {
+	for _, c := range p.cells {
 		t.free(c)
 	}
 	t.state = hasNoLock
 }
 
-func (t *Thread) awaitGrace(batch watched, watch []watched) {
-	t.emit(Event{Kind: GraceBegan, Index: batch.slot, Value: batch.tag})
+func (t *Thread) awaitGrace(parked watched, watch []watched) {
+	t.emit(Event{Kind: GraceBegan, Index: parked.slot, Value: parked.tag})
 	if !t.has(NoGraceWait) {
 		t.parkUntil("grace.await", func() bool { return t.graceSatisfied(watch) })
 	}
-	t.emit(Event{Kind: GraceEnded, Index: batch.slot, Value: batch.tag})
+	t.emit(Event{Kind: GraceEnded, Index: parked.slot, Value: parked.tag})
 }
 
 func (t *Thread) graceSatisfied(watch []watched) bool {

@@ -46,7 +46,8 @@ func (h *Heap) Reset(cfg Config) {
 	}
 	h.slots = grow(h.slots, cfg.MaxPar)
 	for _, s := range h.slots {
-		s.reset()
+		s.tag.Set(0)
+		s.phase.Set(0)
 	}
 	h.seqActive = grow(h.seqActive, cfg.FenceCounters)
 	for _, w := range h.seqActive {
@@ -93,9 +94,7 @@ type Thread struct {
 
 	candidates []Cell // gLocalRoots
 	state      lockState
-	// pending names the slot and tag of the batch that this thread parked last.
-	pending watched
-	freeing []Cell
+	pending    batch
 
 	collection
 }
@@ -103,7 +102,7 @@ type Thread struct {
 // Attach makes t thread number id of h, with nothing pending, and keeps its buffers.
 func (t *Thread) Attach(h *Heap, id int) {
 	t.h, t.id = h, id
-	t.candidates, t.state, t.pending = t.candidates[:0], hasNoLock, watched{}
+	t.candidates, t.state, t.pending.tag = t.candidates[:0], hasNoLock, 0
 }
 
 // On says which scheduler thread runs t from now on.

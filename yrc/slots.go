@@ -10,20 +10,7 @@ const (
 )
 
 // slot publishes one collection: §B and §C of the proof.
-type slot struct {
-	tag, phase sched.Word
-	// parked holds the tag while the batch below waits for a thread to release it.
-	parked sched.Word
-	cells  []Cell    // gPendingCells
-	watch  []watched // gPendingWatch
-	batch  sched.Ghost
-}
-
-func (s *slot) reset() {
-	s.tag.Set(0)
-	s.phase.Set(0)
-	s.parked.Set(0)
-}
+type slot struct{ tag, phase sched.Word }
 
 // seqCst is the order of a store that the given fault weakens.
 func (t *Thread) seqCst(weakened Fault) sched.Order {
@@ -83,32 +70,17 @@ func (t *Thread) publishBound(n int) {
 	t.cpu.Store(&t.h.parSlots, uint64(n), t.seqCst(WeakBoundStore), "slot.grow")
 }
 
-// awaitSlot waits until the full table may have room. A parked batch keeps its
-// slot until its thread next collects, which may be never, so the waiter
-// releases such a batch itself.
-func (t *Thread) awaitSlot() {
-	var parked watched
-	t.parkUntil("slot.await", func() bool {
-		for k := range t.slotsInPlay("full.bound") {
-			s := t.h.slots[k]
-			if t.cpu.Load(&s.tag, sched.Acquire, "full.tag") == 0 {
-				return true
-			}
-			if !t.has(SlotRetention) {
-				if parked = (watched{k, int(t.cpu.Load(&s.parked, sched.Acquire, "full.parked"))}); parked.tag != 0 {
-					return true
-				}
-			}
-		}
-		return false
-	})
-	t.release(parked)
+// anySlotFree comes true in time: the last batch to be parked watches a capture
+// that parks nothing, so parked batches alone never fill the table.
+func (t *Thread) anySlotFree() bool {
+	return t.anySlotHolds(0, t.slotsInPlay("full.bound"), "full.tag")
 }
 
-// isActiveTag scans the first inPlay slots for tag.
-func (t *Thread) isActiveTag(tag, inPlay int) bool {
+func (t *Thread) isActiveTag(tag, inPlay int) bool { return t.anySlotHolds(tag, inPlay, "active.tag") }
+
+func (t *Thread) anySlotHolds(tag, inPlay int, at string) bool {
 	for _, s := range t.h.slots[:inPlay] {
-		if t.cpu.Load(&s.tag, sched.Acquire, "active.tag") == uint64(tag) {
+		if t.cpu.Load(&s.tag, sched.Acquire, at) == uint64(tag) {
 			return true
 		}
 	}

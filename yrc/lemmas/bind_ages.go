@@ -12,6 +12,7 @@ func (m *Monitor) claimWrote(t *thread, c *cell, word yrc.ClaimWord) {
 	case !word.IsStamp():
 		t.nodes = append(t.nodes, node{cell: c, before: t.read, after: t.read, group: c.group})
 		c.owner, c.node, c.group = col, len(t.nodes)-1, group{}
+		c.saved, c.lowered, c.peeked = false, false, false
 	case c.owner == col:
 		n := &t.nodes[c.node]
 		n.after, n.stamped = word, true
@@ -26,6 +27,7 @@ func (m *Monitor) claimWrote(t *thread, c *cell, word yrc.ClaimWord) {
 const longestAgeing = 8
 
 func (m *Monitor) saved(t *thread, c *cell, age int) {
+	c.saved = true
 	if c.promotedIn >= 0 {
 		tracedOncePerEpoch.Check(m.judge, retrace{c.name, c.promotedIn, t.current.epoch})
 	}

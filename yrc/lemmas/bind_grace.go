@@ -28,6 +28,7 @@ func (m *Monitor) counted(t *thread, c *cell, refs int, flagged bool) {
 			h.counted--
 		}
 	}
+	c.lowered = c.lowered || c.saved && refs < c.refs && c.owner != t.current
 	c.refs, c.flagged = refs, flagged
 }
 
@@ -68,7 +69,11 @@ func (m *Monitor) validated(t *thread) {
 	col := t.current
 	col.commitT = m.now
 	for _, n := range t.nodes {
-		if c := n.cell; c.batch == col {
+		c := n.cell
+		if c.lowered && c.owner == col {
+			decrementLeavesTrace.Check(m.judge, interference{c.name, c.flagged, c.peeked})
+		}
+		if c.batch == col {
 			c.garbageAtCommit = !m.heap.Reachable(shadow(c.name.id))
 			m.checkDeferral(c, m.now, Never)
 			deadCellsUnlisted.Check(m.judge, m.countOf(c))
@@ -131,9 +136,6 @@ func (m *Monitor) scanned(col *collection) {
 
 func (m *Monitor) graceBegan(t *thread, batch *collection) {
 	t.batch, t.waitStart = batch, m.now
-	if batch != t.latest && t.current == nil {
-		m.reach(BatchReleasedByAnother)
-	}
 	m.checkWaits()
 }
 

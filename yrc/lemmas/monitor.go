@@ -194,7 +194,9 @@ func (m *Monitor) observeCollection(t *thread, e *yrc.Event) error {
 	case yrc.Rooted:
 		m.snapshotted(col, m.cell(e.Cell)).listed = true
 	case yrc.Peeked:
-		m.snapshotted(col, m.cell(e.Cell))
+		c := m.cell(e.Cell)
+		c.peeked = c.peeked || c.owner == col
+		m.snapshotted(col, c)
 	case yrc.Traced:
 		m.touched(t, e.Cell)
 		m.traced(col, e.Target)

@@ -32,6 +32,22 @@ var deadCellsUnlisted = New(Spec[count]{
 	Then:  func(i count) bool { return !i.flagged },
 })
 
+// interference is a captured cell that another thread decremented after its count was saved.
+type interference struct {
+	x               cellName
+	flagged, peeked bool
+}
+
+func (i interference) String() string {
+	return fmt.Sprintf("%v lost a reference after its count was saved; flagged: %t, peeked: %t", i.x, i.flagged, i.peeked)
+}
+
+var decrementLeavesTrace = New(Spec[interference]{
+	ID: "yrc/decrement_leaves_trace", Ours: true,
+	Gloss: "At validation, a captured cell that another thread has decremented is flagged or was peeked. Otherwise an increment can hide the change, or the cell is never looked at again.",
+	Then:  func(i interference) bool { return i.flagged || i.peeked },
+})
+
 var countsExact = New(Spec[count]{
 	ID: "yrc/counts_exact", Ours: true,
 	Gloss: "Once all queues are drained and all batches freed, each count is the number of references to its cell.",

@@ -34,6 +34,9 @@ type cell struct {
 	// owner has claimed the cell and not given it up. node is its place there.
 	owner *collection
 	node  int
+	// saved says that the owner has saved the count, lowered that another
+	// thread has lowered it since, and peeked that the owner found it in a queue.
+	saved, lowered, peeked bool
 	// group names the SCC with which the cell got its present stamp.
 	group group
 	// ages are those that the latest captures saved. promotedIn is an epoch, or -1.

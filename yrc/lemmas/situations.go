@@ -9,7 +9,6 @@ const (
 	SlotGrownUnderReader
 	TableFull
 	BatchParked
-	BatchReleasedByAnother
 	CellRefused
 	DeadCellRefused
 	EdgePruned
@@ -24,7 +23,6 @@ var Situations = []string{
 	"slot grown under a reader",
 	"slot table full",
 	"batch parked",
-	"batch released by another thread",
 	"refusal",
 	"refusal of a dead cell",
 	"prune",

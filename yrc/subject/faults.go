@@ -58,9 +58,6 @@ var faults = []fault{
 	upstream(yrc.SilentMove, "silent-move",
 		"Moving a value out of a field changes no count and no queue, so a capture that has counted the edge never learns that it has gone.",
 		"A move out of a heap field adds a reference and queues a decrement."),
-	upstream(yrc.SlotRetention, "slot-retention",
-		"Only its own thread releases a parked batch. If idle threads' batches fill the slot table, the next thread that collects waits for ever.",
-		"A thread that finds the table full releases a parked batch itself."),
 
 	planted(yrc.PerCellAges, "per-cell-ages", "Each survivor is stamped with its own age plus one, not its SCC's."),
 	planted(yrc.OldestAge, "oldest-age", "An SCC is stamped with the age of its oldest member, not its youngest."),

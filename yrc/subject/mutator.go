@@ -144,7 +144,7 @@ func (m *mutator) observeMove(stored yrc.Event) {
 		m.emit(yrc.Held, yrc.ID(m.runner.shadow.Field(heap.Cell(stored.Cell), stored.Index)))
 	}
 	m.event = stored
-	m.runner.observe(&m.event)
+	m.runner.listen(&m.event)
 	if kind == opMoveIn {
 		m.emit(yrc.Released, stored.Target)
 	}
@@ -161,6 +161,6 @@ func (m *mutator) readBack() {
 func (m *mutator) emit(kind yrc.Kind, c yrc.ID) {
 	if c != 0 || kind == yrc.Settled {
 		m.event = yrc.Event{Kind: kind, Thread: m.id, Cell: c}
-		m.runner.observe(&m.event)
+		m.runner.listen(&m.event)
 	}
 }

@@ -19,6 +19,8 @@ type runner struct {
 	monitor *lemmas.Monitor
 	order   order
 	story   *story
+	// listen is observe, except in the benchmark of the collector alone.
+	listen func(*yrc.Event)
 
 	scenario *scenario
 	config   yrc.Config
@@ -27,7 +29,6 @@ type runner struct {
 	programs [maxThreads]func(*sched.Thread)
 	// alone is the mutator whose turn it is in the set-up and the wind-down, or -1.
 	alone int
-	frees int
 
 	// A program may copy what it reads from a field only if no other thread
 	// overwrites the field meanwhile. Fields that need it get a lock.
@@ -35,13 +36,14 @@ type runner struct {
 	locks [maxFields]sched.Mutex
 }
 
-func start(env *props.Env) func(*scenario) {
+func newRunner(env *props.Env) *runner {
 	r := &runner{env: env, heap: yrc.New(yrc.Defaults()), shadow: heap.NewMonitor(env.Judge)}
 	for _, f := range faults {
 		if env.Fault(f.Name) {
 			r.faults |= f.bit
 		}
 	}
+	r.listen = r.observe
 	r.monitor = lemmas.NewMonitor(env.Judge, r.shadow)
 	r.monitor.Reached = func(s lemmas.Situation) { env.Reached(int(s)) }
 	r.heap.WatchSlots(env.Sched, maxSlots, func(writer *sched.Thread) int {
@@ -56,7 +58,7 @@ func start(env *props.Env) func(*scenario) {
 		r.programs[i] = m.runProgram
 	}
 	env.Picture(func() props.State { return r.story.picture() })
-	return r.run
+	return r
 }
 
 func (r *runner) run(s *scenario) {
@@ -84,7 +86,7 @@ func (r *runner) run(s *scenario) {
 func (r *runner) load(s *scenario) {
 	r.scenario, r.config = s, s.config()
 	r.config.Faults |= r.faults
-	r.config.Observe = r.observe
+	r.config.Observe = r.listen
 	r.mutators = r.all[:r.config.FenceCounters]
 	r.racy = [maxFields]bool{}
 	for _, program := range s.threads {
@@ -128,13 +130,13 @@ func (r *runner) windDown(cpu *sched.Thread) {
 		r.story.windDown()
 	}
 	for idle := 0; idle < 2; idle++ {
-		before := r.frees
+		before := r.heap.Live()
 		for id := range r.mutators {
 			if m := r.turn(id, cpu); !m.exited {
 				m.FullCollect()
 			}
 		}
-		if r.frees != before {
+		if r.heap.Live() != before {
 			idle = -1
 		}
 	}
@@ -146,16 +148,13 @@ func (r *runner) windDown(cpu *sched.Thread) {
 
 func (r *runner) observe(e *yrc.Event) {
 	m := &r.mutators[e.Thread]
+	if e.Kind == yrc.Stored && m.moving.kind != opNew {
+		m.observeMove(*e)
+		return
+	}
 	r.order.note(m.cpu, e)
 	if r.story != nil {
 		r.story.tell(e)
-	}
-	switch {
-	case e.Kind == yrc.Freed:
-		r.frees++
-	case e.Kind == yrc.Stored && m.moving.kind != opNew:
-		m.observeMove(*e)
-		return
 	}
 	if err := r.monitor.Observe(e); err != nil {
 		panic(err)

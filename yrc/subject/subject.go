@@ -15,7 +15,9 @@ import (
 var notes string
 
 // Subject is the reference YRC collector with its faults.
-var Subject = props.Define(props.Spec[*scenario]{
+var Subject = props.Define(spec)
+
+var spec = props.Spec[*scenario]{
 	About: props.About{
 		Name:        "yrc",
 		Summary:     "A port of YRC, Nim's concurrent cycle collector, on 1 to 4 threads.",
@@ -30,8 +32,8 @@ var Subject = props.Define(props.Spec[*scenario]{
 	Format:   format,
 	Parse:    parse,
 	Ops:      (*scenario).size,
-	Start:    start,
-})
+	Start:    func(env *props.Env) func(*scenario) { return newRunner(env).run },
+}
 
 func aboutFaults() []props.Fault {
 	about := make([]props.Fault, len(faults))
