@@ -72,6 +72,9 @@ func (s *story) flush(outcome string) {
 	if step.InHandler {
 		lane = handlerLane
 	}
+	if op := step.Stmt.Op; op == ir.While || op == ir.Repeat {
+		outcome = ": polls at the end of a turn"
+	}
 	s.tell(lane, step.Stmt.String()+outcome)
 }
 
@@ -79,7 +82,7 @@ func (s *story) step(step interp.Step) {
 	s.flush("")
 	s.state = s.monitor.State()
 	// A loop is told at its back edge, where it polls, and not at each test.
-	if step.Stmt.Op != ir.While && step.Stmt.Op != ir.Repeat || step.Class == filc.PollInstruction {
+	if op := step.Stmt.Op; !op.Block() || op == ir.If && len(step.Args) > 0 || step.Class == filc.PollInstruction {
 		s.pending = &step
 	}
 	if step.Stmt.Line > 0 {
@@ -135,6 +138,9 @@ func (s *story) event(e runtimeaxioms.Event) {
 }
 
 func (s *story) pause(e runtimeaxioms.Event) {
+	if s.pending != nil && s.pending.Class >= filc.PollInstruction {
+		s.flush("") // the safepoint is all that the instruction does
+	}
 	var did []string
 	if e.Rewrites > 0 {
 		did = append(did, fmt.Sprintf("slots rewritten: %d", e.Rewrites))
