@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // job is a piece of a campaign whose tally does not depend on who runs it, or when.
@@ -20,6 +21,10 @@ type lane struct {
 	length float64
 	// enough, if set, ends the lane early.
 	enough func(total *tally) bool
+	// stop, if set, frees what next holds.
+	stop func()
+	// running counts the executions of long jobs that are not yet in total.
+	running atomic.Int64
 
 	total         *tally
 	handed, added int
@@ -38,7 +43,9 @@ func (l *lane) add(t *tally) {
 }
 
 // finished reports whether every job was run to its end.
-func (l *lane) finished() bool { return l.drained && l.added == l.handed && !l.total.cut }
+func (l *lane) finished() bool {
+	return l.drained && !l.satisfied && l.added == l.handed && !l.total.cut
+}
 
 // campaign hands the jobs of its lanes to workers.
 type campaign struct {
@@ -114,7 +121,7 @@ func (c *campaign) progress() Progress {
 	var p Progress
 	var added, length float64
 	for _, l := range c.lanes {
-		p.Executions += l.total.executions
+		p.Executions += l.total.executions + l.running.Load()
 		p.Violations += len(l.total.findings)
 		added, length = added+float64(l.added), length+l.length
 	}

@@ -21,6 +21,9 @@ func check(ctx context.Context, o Options, subjects []*Subject) (*Result, []*fin
 	if err := o.begin(subjects...); err != nil {
 		return nil, nil, err
 	}
+	if o.Exhaustive {
+		return sweep(ctx, o, subjects)
+	}
 	models, err := checkModels(ctx, &o, subjects)
 	if err != nil {
 		return nil, nil, err

@@ -49,7 +49,14 @@ func (e *Env) Telling() bool { return e.teller != nil }
 // none, it is that of the call itself.
 func (e *Env) Tell(thread, text string) {
 	if e.teller != nil {
-		e.teller.tell(thread, text)
+		e.teller.tell(thread, text, implementationSite())
+	}
+}
+
+// TellAt is [Env.Tell] for a step whose place, which may be empty, is not in Go code.
+func (e *Env) TellAt(thread, text, at string) {
+	if e.teller != nil {
+		e.teller.tell(thread, text, at)
 	}
 }
 

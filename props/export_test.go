@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/oblige/oblige/source"
 )
 
 // SeedDir is where rapid keeps the .fail files of a test.
@@ -30,3 +32,6 @@ func SaveSeed(t rapid.TB, s *Subject, id, fault string) error {
 	}
 	return err
 }
+
+// FieldLines returns the default Format and Parse.
+func FieldLines[S any]() (func(S) string, func([]source.Line) (S, error)) { return fieldLines[S]() }

@@ -147,5 +147,13 @@ func parseField(v reflect.Value, path, text string, top bool) error {
 		v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
 		v = v.Index(v.Len() - 1)
 	}
-	return json.Unmarshal([]byte(text), v.Addr().Interface())
+	values := json.NewDecoder(strings.NewReader(text))
+	values.DisallowUnknownFields()
+	if err := values.Decode(v.Addr().Interface()); err != nil {
+		return fmt.Errorf("not a %s: %w", v.Type(), err)
+	}
+	if rest := strings.TrimSpace(text[values.InputOffset():]); rest != "" && rest[0] != '#' {
+		return fmt.Errorf("%q follows the value", rest)
+	}
+	return nil
 }

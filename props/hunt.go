@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// Hunt turns on one fault of s and samples until something catches it.
+// Hunt turns on one fault of s and samples until something catches it. A
+// violation that the same scenario shows without the fault is no catch.
 func Hunt(ctx context.Context, o Options, s *Subject, name string) (FaultResult, error) {
 	fault, err := s.fault(name)
 	if err != nil {
@@ -15,7 +16,10 @@ func Hunt(ctx context.Context, o Options, s *Subject, name string) (FaultResult,
 		return FaultResult{}, err
 	}
 	catches := func(f *finding) bool { return o.By == nil || o.By(breakOf(f.violation)) }
-	l := sampling(o.setup(s, name), o.Seed, o.budget(s), o.shard())
+	hunted := o.setup(s, name)
+	hunted.control = o.setup(s)
+	hunted.control.faults = slices.DeleteFunc(slices.Clone(hunted.faults), func(on string) bool { return on == name })
+	l := sampling(hunted, o.Seed, o.budget(s), o.shard())
 	if !o.Thorough {
 		l.enough = func(t *tally) bool { return slices.ContainsFunc(t.findings, catches) }
 	}
@@ -43,7 +47,7 @@ func Hunt(ctx context.Context, o Options, s *Subject, name string) (FaultResult,
 	r.Caught, r.By, r.Broken, r.Executions = true, c.ID, c.Broken, c.Found+1
 	r.Ops, r.Preemptions, r.Case, r.Counterexample = c.Ops, c.Preemptions, c.Case, c
 	for _, v := range c.Also {
-		if !slices.Contains(r.Breaks, breakOf(v)) {
+		if len(fault.Requires) == 0 && !slices.Contains(r.Breaks, breakOf(v)) {
 			r.Breaks = append(r.Breaks, breakOf(v))
 		}
 	}

@@ -88,6 +88,10 @@ func (r *Result) addShard(shard *Result) {
 		e.Scenarios += part.Scenarios
 		e.Executions += part.Executions
 		e.Steps += part.Steps
+		if part.Ops < e.Ops || part.Ops == e.Ops && len(part.Bounds) > len(e.Bounds) {
+			// The least that any shard covered, in the words that say most.
+			e.Ops, e.Bounds = part.Ops, part.Bounds
+		}
 		for memory, n := range part.Memory {
 			e.countMemory(memory, n)
 		}

@@ -26,7 +26,7 @@ type Options struct {
 	Workers int
 	// Faults are turned on, with those that they require, in the subjects that have them.
 	Faults []string
-	// Memory is the one model to use. If empty, both are.
+	// Memory is the one model to use. If empty, sampling uses both and exhaustive search [SC].
 	Memory Memory
 	// Shard, if set, runs one part of the campaign; see [Merge].
 	Shard *Shard

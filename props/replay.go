@@ -123,7 +123,7 @@ func (p *replayer) run(ctx context.Context, w *worker) {
 	p.total.note(r)
 	r.collect(p.total)
 
-	settled := p.Schedule != nil && !repaired || !r.concurrent() && len(p.setup.memory) == 1 || r.result.Steps == 0
+	settled := p.Schedule != nil && !repaired || !r.concurrent()
 	switch {
 	case p.shown(r):
 		return

@@ -93,6 +93,8 @@ type Evidence struct {
 	Scenarios  int64 `json:"scenarios"`
 	Executions int64 `json:"executions"`
 	Steps      int64 `json:"steps"`
+	// Ops is the size up to which an exhaustive sweep ran every scenario.
+	Ops int `json:"ops,omitempty"`
 	// Bounds says in words how far an exhaustive search got, or how a case was replayed.
 	Bounds     string      `json:"bounds,omitempty"`
 	Situations []Situation `json:"situations,omitempty"`

@@ -19,6 +19,10 @@ type setup struct {
 	memory []sched.Memory
 	// export, if set, takes the trace of a told execution.
 	export io.Writer
+	// keepScenario leaves only the schedule to shrinking.
+	keepScenario bool
+	// control, if set, lacks the fault that is hunted. What breaks there too does not count.
+	control *setup
 }
 
 // finding is a violation with all that is needed to run it again.
@@ -95,6 +99,7 @@ func newRunner(w *worker, s *setup) *runner {
 }
 
 func (r *runner) close() {
+	delete(r.worker.runners, r.setup)
 	r.env.Sched.Close()
 	for _, cleanup := range slices.Backward(r.env.cleanups) {
 		cleanup()
@@ -145,20 +150,49 @@ func (r *runner) search(ctx context.Context, seed uint64, n int, memory []sched.
 	return false
 }
 
+// seek looks for f's violation in sc, with effort executions: first near f's schedule, then anywhere.
+func (r *runner) seek(ctx context.Context, f *finding, sc scenario, memory sched.Memory, effort int) bool {
+	r.take(sc)
+	near := sched.Near(f.schedule)
+	for i := range effort / 2 {
+		r.execute(sched.Options{Strategy: near, Seed: uint64(i * effort), Memory: memory})
+		if r.shows(f.violation) || !r.concurrent() {
+			return r.shows(f.violation)
+		}
+	}
+	return r.search(ctx, uint64(effort), effort/2, []sched.Memory{memory}, func() bool { return r.shows(f.violation) })
+}
+
+// controlEffort is small, since what breaks without a fault mostly does so on the same schedule.
+const controlEffort = 8
+
+// needsFault reports whether the finding is the hunted fault's doing, if there is one.
+func (r *runner) needsFault(f *finding) bool {
+	if r.control == nil {
+		return true
+	}
+	defer r.worker.inHand.Store(r.worker.inHand.Load())
+	return !r.worker.runner(r.control).seek(context.Background(), f, f.scenario, f.memory, controlEffort)
+}
+
 // concurrent reports whether another schedule could change the latest execution.
-func (r *runner) concurrent() bool { return r.result.Branched }
+func (r *runner) concurrent() bool { return r.result.Threads > 1 }
 
 func (r *runner) steps() int64 { return int64(r.result.Steps) + r.env.steps }
 
 // shows reports whether the latest execution had the violation.
-func (r *runner) shows(v obligations.Violation) bool {
-	return slices.ContainsFunc(r.broke, func(b obligations.Violation) bool { return same(b, v) })
+func (r *runner) shows(v obligations.Violation) bool { return r.find(v) >= 0 }
+
+// find returns the index of the violation in broke, or -1.
+func (r *runner) find(v obligations.Violation) int {
+	return slices.IndexFunc(r.broke, func(b obligations.Violation) bool { return same(b, v) })
 }
 
 // record returns the latest execution as a finding of v. It runs it again to
 // learn the schedule, and reports whether v recurred.
 func (r *runner) record(v obligations.Violation) (f *finding, recurs bool) {
-	f = &finding{setup: r.setup, violation: v, drawn: r.drawn, scenario: r.scenario, threaded: r.concurrent(), memory: r.options.Memory}
+	f = &finding{setup: r.setup, violation: v, drawn: r.drawn, scenario: r.scenario, memory: r.options.Memory}
+	f.threaded = r.result.Branched || r.result.Threads > 0 && f.memory == sched.TSO
 	if !f.threaded {
 		return f, r.standsAlone(f)
 	}

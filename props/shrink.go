@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
 	"github.com/oblige/oblige/source"
 )
@@ -51,7 +50,9 @@ func shrink(ctx context.Context, r *runner, f *finding, publish func(*finding)) 
 	for level := 0; level < len(efforts) && !s.spent(); level++ {
 		s.effort = efforts[level]
 		before := s.best
-		s.preferSC()
+		if s.preferSC(); r.keepScenario {
+			continue
+		}
 		s.deleteRuns()
 		s.simplify()
 		s.lowerNumbers()
@@ -122,26 +123,17 @@ func (s *shrinker) try(sc scenario) bool {
 	return false
 }
 
-// fails looks for the violation in sc: first near the best schedule, then anywhere. It accepts what it finds.
+// fails looks for the violation in sc, and accepts what it finds.
 func (s *shrinker) fails(sc scenario, memory sched.Memory, effort int) bool {
-	s.r.take(sc)
-	shows := func() bool { return s.r.shows(s.best.violation) }
-	near, found := sched.Near(s.best.schedule), false
-	for i := 0; i < effort/2 && !found && (i == 0 || s.r.concurrent()); i++ {
-		s.r.execute(sched.Options{Strategy: near, Seed: uint64(i * effort), Memory: memory})
-		found = shows()
-	}
-	if !found && (!s.r.concurrent() || !s.r.search(s.ctx, uint64(effort), effort/2, []sched.Memory{memory}, shows)) {
+	if !s.r.seek(s.ctx, s.best, sc, memory, effort) {
 		return false
 	}
-	f, recurs := s.r.record(s.best.violation)
-	if recurs {
-		if i := slices.IndexFunc(s.r.broke, func(v obligations.Violation) bool { return same(v, f.violation) }); i >= 0 {
-			f.violation = s.r.broke[i]
-		}
-		s.accept(f)
+	f, recurs := s.r.record(s.r.broke[s.r.find(s.best.violation)])
+	if !recurs || !s.r.needsFault(f) {
+		return false
 	}
-	return recurs
+	s.accept(f)
+	return true
 }
 
 // preferSC drops store buffers from a finding that does not need them.

@@ -21,8 +21,11 @@ type tally struct {
 	sc, tso                      int64
 	// findings holds the first of each broken clause, in the order found.
 	findings []*finding
-	// cut is set if the work was left unfinished.
+	// cut is set if the work was left unfinished; why says why, unless a limit was reached.
 	cut bool
+	why string
+	// covered is the size up to which a sweep left out no scenario.
+	covered int
 	// enough is set if the subject has called [Env.Enough].
 	enough bool
 }
@@ -36,7 +39,9 @@ func (t *tally) add(u *tally) {
 	t.steps += u.steps
 	t.sc += u.sc
 	t.tso += u.tso
-	t.cut = t.cut || u.cut
+	if !t.cut {
+		t.cut, t.why, t.covered = u.cut, u.why, u.covered
+	}
 	t.enough = t.enough || u.enough
 	for i, n := range u.instances {
 		t.instances[i] += n
@@ -60,7 +65,7 @@ func (t *tally) note(r *runner) {
 	t.executions++
 	t.steps += r.steps()
 	switch {
-	case r.result.Steps == 0:
+	case r.result.Threads == 0:
 	case r.options.Memory == sched.TSO:
 		t.tso++
 	default:
@@ -77,10 +82,11 @@ func (r *runner) count(t *tally, found int64) {
 	// Which executions are recorded depends on the number of workers, so recording must not count.
 	r.collect(t)
 	for _, v := range slices.Clone(r.broke) {
-		if r.isNew(v) {
-			r.recorded[breakOf(v)] = true
-			f, _ := r.record(v)
-			f.found = found
+		if !r.isNew(v) {
+			continue
+		}
+		if f, _ := r.record(v); r.needsFault(f) {
+			r.recorded[breakOf(v)], f.found = true, found
 			t.keep(f)
 		}
 	}

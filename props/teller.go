@@ -45,13 +45,13 @@ func (t *teller) lane(thread int) string {
 	return sched.Name(thread)
 }
 
-func (t *teller) tell(thread, text string) {
+func (t *teller) tell(thread, text, at string) {
 	if t.env.Sched.Running() < 0 {
 		t.alone = thread
 	}
 	switch {
 	case len(t.story.Steps) < maxSteps:
-		t.add(Step{Thread: thread, Text: text, At: implementationSite(), State: t.picture()})
+		t.add(Step{Thread: thread, Text: text, At: at, State: t.picture()})
 	case !t.cut:
 		t.cut = true
 		t.add(Step{Thread: thread, Text: "(the rest is too long to tell)"})

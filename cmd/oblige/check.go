@@ -36,7 +36,7 @@ give the same result on any machine and for any --workers.`,
 	addSeedFlag(cmd, &o)
 	addBudgetFlags(cmd, &o, "executions for each subject (default: its own budget, or no limit with --time)")
 	addWorkersFlag(cmd, &o)
-	addMemoryFlag(cmd, &o, "both")
+	addMemoryFlag(cmd, &o, "both, or sc with --exhaustive")
 	addPreemptionsFlag(cmd, &o)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&faults, "fault", nil, "turn on the fault `NAME`; may be repeated")

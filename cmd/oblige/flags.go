@@ -88,6 +88,8 @@ func completion(words func() []string) cobra.CompletionFunc {
 	}
 }
 
+var caseFiles = cobra.FixedCompletions([]string{"case"}, cobra.ShellCompDirectiveFilterFileExt)
+
 // obligationWords lists the suites and ids.
 func obligationWords() []string {
 	var words []string

@@ -28,7 +28,7 @@ A case from drive needs the driver's command after --. A file named - is standar
   oblige replay my.case --trace my.jsonl
   oblige replay leak.case -- python3 driver.py`,
 		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions([]string{"case"}, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: caseFiles,
 	}
 	var o props.Options
 	var reference bool

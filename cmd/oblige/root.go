@@ -36,6 +36,7 @@ Exit status:
 		driveCommand(),
 		faultsCommand(),
 		replayCommand(),
+		exploreCommand(),
 		mergeCommand(),
 		listCommand(),
 		explainCommand(),
