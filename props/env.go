@@ -15,6 +15,7 @@ type Env struct {
 	// Sched runs the subject's threads. A sequential subject leaves it alone.
 	Sched *sched.Scheduler
 
+	about    *About
 	faults   []string
 	reached  []int64
 	steps    int64
@@ -45,11 +46,11 @@ func (e *Env) Telling() bool { return e.teller != nil }
 // latest step, so tell an event before judging it.
 //
 // The step's file:line is that of the nearest caller outside the package that
-// calls Tell, not counting functions whose name starts with "emit"; if there is
-// none, it is that of the call itself.
+// calls Tell, or else that of the call itself. Functions whose name starts with
+// "emit" and the files in [About.Plumbing] are passed over.
 func (e *Env) Tell(thread, text string) {
 	if e.teller != nil {
-		e.teller.tell(thread, text, implementationSite())
+		e.teller.tell(thread, text, e.toldSite())
 	}
 }
 

@@ -60,7 +60,7 @@ func sweep(ctx context.Context, o Options, subjects []*Subject) (*Result, []*fin
 		if e.Ops = wanted; !l.finished() {
 			e.Ops, cut = l.total.covered, fmt.Sprintf("; not up to %d: %s", wanted, o.whyCut(ctx, l))
 		}
-		e.Bounds = "every scenario of up to " + english.Plural(e.Ops, "operation", "")
+		e.Bounds = "every scenario that the subject lists of up to " + english.Plural(e.Ops, "operation", "")
 		if e.Memory != nil {
 			e.Bounds += ", under " + o.schedules()
 		}

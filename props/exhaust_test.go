@@ -46,7 +46,7 @@ func TestSweep(t *testing.T) {
 	r := check(t, props.Options{Exhaustive: true}, toy, fields)
 	assert.Equal(t, 2, r.Count(obligations.Holds))
 	assert.EqualValues(t, 4+12, r.Subjects[0].Scenarios)
-	assert.Equal(t, "every scenario of up to 2 operations, under every schedule", r.Subjects[0].Bounds)
+	assert.Equal(t, "every scenario that the subject lists of up to 2 operations, under every schedule", r.Subjects[0].Bounds)
 	assert.Contains(t, r.Subjects[1].Bounds, "cannot list")
 
 	lost := props.Options{Exhaustive: true, Ops: 1, Faults: []string{"toy/no-lock"}}
@@ -56,7 +56,7 @@ func TestSweep(t *testing.T) {
 
 	r = check(t, props.Options{Exhaustive: true, Ops: 5, Runs: 100}, toy)
 	assert.Equal(t, 2, r.Count(obligations.Undecided))
-	assert.Equal(t, "every scenario of up to 3 operations, under every schedule; not up to 5: the limit of 100 executions was reached", r.Subjects[0].Bounds)
+	assert.Equal(t, "every scenario that the subject lists of up to 3 operations, under every schedule; not up to 5: the limit of 100 executions was reached", r.Subjects[0].Bounds)
 
 	_, err := props.Check(t.Context(), props.Options{Exhaustive: true}, fields)
 	assert.ErrorContains(t, err, "nothing to exhaust")

@@ -94,8 +94,8 @@ func formatField(b *strings.Builder, path string, v reflect.Value) {
 	case nested(v.Type().Elem()):
 		for i := range v.Len() {
 			before := b.Len()
-			if formatField(b, below(strconv.Itoa(i)), v.Index(i)); b.Len() == before {
-				// An element that is empty still takes its place.
+			if formatField(b, below(strconv.Itoa(i)), v.Index(i)); b.Len() == before && v.Kind() == reflect.Slice && i == v.Len()-1 {
+				// The last element gives the slice its length, even if it is empty.
 				fmt.Fprintln(b, below(strconv.Itoa(i)))
 			}
 		}

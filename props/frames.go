@@ -5,7 +5,10 @@ import (
 	"path"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
+
+	"github.com/oblige/oblige/sched"
 )
 
 // module and moduleDir are the import path and the source directory of oblige itself.
@@ -48,26 +51,51 @@ func machinery(pkg string) bool {
 	return false
 }
 
-// implementationSite finds the code on the caller's stack that a story's step
-// is about: the first outside the package that tells it, or else the teller.
-func implementationSite() string {
-	var pcs [32]uintptr
+// callers yields the frames of a subject on the caller's stack, innermost first.
+func callers(yield func(runtime.Frame) bool) {
+	var pcs [64]uintptr
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
-	var teller, site string
 	for more := true; more; {
 		var frame runtime.Frame
-		frame, more = frames.Next()
-		pkg := packageOf(frame.Function)
-		name := frame.Function[strings.LastIndex(frame.Function, ".")+1:]
-		switch {
-		case machinery(pkg):
+		if frame, more = frames.Next(); !machinery(packageOf(frame.Function)) && !yield(frame) {
+			return
+		}
+	}
+}
+
+// plumbing reports whether a frame only passes on what its caller does.
+func (e *Env) plumbing(frame runtime.Frame) bool {
+	name := frame.Function[strings.LastIndex(frame.Function, ".")+1:]
+	return strings.HasPrefix(strings.ToLower(name), "emit") ||
+		slices.ContainsFunc(e.about.Plumbing, func(file string) bool { return strings.HasSuffix(frame.File, "/"+file) })
+}
+
+// toldSite finds the code that a told step is about; see [Env.Tell].
+func (e *Env) toldSite() (site string) {
+	teller := ""
+	for frame := range callers {
+		switch pkg := packageOf(frame.Function); {
 		case teller == "":
-			teller, site = pkg, place(frame.File, frame.Line)
-		case pkg != teller && !strings.HasPrefix(strings.ToLower(name), "emit"):
+			if teller = pkg; !e.plumbing(frame) {
+				site = place(frame.File, frame.Line)
+			}
+		case pkg != teller && !e.plumbing(frame):
 			return place(frame.File, frame.Line)
 		}
 	}
 	return site
+}
+
+// accessSite finds the code that made an access.
+func (e *Env) accessSite(access sched.Event) string {
+	if access.Op != sched.OpFlush {
+		for frame := range callers {
+			if !e.plumbing(frame) {
+				return place(frame.File, frame.Line)
+			}
+		}
+	}
+	return place(access.File, access.Line)
 }
 
 // topFrame names the innermost function of a subject in a printed stack.

@@ -52,6 +52,10 @@ func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
 	for _, found := range p.found {
 		r.violate(found)
 	}
+	// What the case is about comes first.
+	if i := slices.IndexFunc(r.Outcomes, func(o Outcome) bool { return o.ID == c.Expect.ID }); i > 0 {
+		r.Outcomes = slices.Concat(r.Outcomes[i:i+1], r.Outcomes[:i], r.Outcomes[i+1:])
+	}
 	r.Elapsed = time.Since(o.start)
 	if o.Export != nil && p.trace != nil {
 		_, err = p.trace.WriteTo(o.Export)

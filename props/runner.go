@@ -81,6 +81,7 @@ func newRunner(w *worker, s *setup) *runner {
 	r := &runner{setup: s, worker: w, portfolio: sched.NewPortfolio(), env: &Env{
 		Judge:   obligations.NewJudge(s.subject.Obligations...),
 		Sched:   sched.New(),
+		about:   &s.subject.About,
 		faults:  s.faults,
 		reached: make([]int64, len(s.subject.Situations)),
 		export:  s.export,

@@ -58,6 +58,8 @@ type About struct {
 	// Unrepeatable marks a subject that may behave differently on the same
 	// scenario, as another program's collector does. It is not held to [Nondeterminism].
 	Unrepeatable bool
+	// Plumbing lists files, such as "yrc/memory.go", that a story passes over when it places a step.
+	Plumbing []string
 	// Notes is Markdown for the report: how obligations bind, findings, what is not checked.
 	Notes string
 }

@@ -20,7 +20,9 @@ type teller struct {
 	env   *Env
 	story Story
 	// alone is the lane of what happens outside any thread: the last one told there.
-	alone    string
+	alone string
+	// running is the scheduler's thread at the latest step, or -1.
+	running  int
 	open     []Window
 	last     *State
 	pictures int
@@ -36,6 +38,7 @@ func (t *teller) add(s Step) {
 		t.story.Threads = append(t.story.Threads, s.Thread)
 	}
 	t.story.Steps = append(t.story.Steps, s)
+	t.running = t.env.Sched.Running()
 }
 
 func (t *teller) lane(thread int) string {
@@ -73,19 +76,21 @@ func (t *teller) picture() *State {
 }
 
 func (t *teller) observe(e sched.Event) {
-	if len(t.story.Steps) < maxDetails {
-		t.add(Step{Thread: t.lane(e.Thread), Text: e.String(), At: place(e.File, e.Line), Detail: true})
+	if e.Op != sched.OpStart && len(t.story.Steps) < maxDetails {
+		t.add(Step{Thread: t.lane(e.Thread), Text: e.String(), At: t.env.accessSite(e), Detail: true})
 	}
 }
 
 // blame marks the latest step, or adds one if the violation is not of that step's making.
 func (t *teller) blame(v obligations.Violation) {
-	if n := len(t.story.Steps); n == 0 || t.cut || mishapInfo(v.ID) != nil {
-		thread := t.alone
-		if n > 0 {
-			thread = t.story.Steps[n-1].Thread
-		}
-		t.add(Step{Thread: thread, Text: v.Values})
+	n, running := len(t.story.Steps), t.env.Sched.Running()
+	switch {
+	case n > 0 && mishapInfo(v.ID) != nil:
+		t.add(Step{Thread: t.story.Steps[n-1].Thread, Text: v.Values})
+	case running < 0 && n > 0 && t.running >= 0:
+		t.add(Step{Thread: t.alone, Text: "all threads have ended"})
+	case n == 0 || t.cut || running != t.running:
+		t.add(Step{Thread: t.lane(running), Text: v.Values, At: t.env.toldSite()})
 	}
 	step := &t.story.Steps[len(t.story.Steps)-1]
 	step.Detail = false

@@ -27,6 +27,7 @@ var spec = props.Spec[*scenario]{
 		Situations:  lemmas.Situations,
 		Runs:        400_000,
 		Notes:       notes,
+		Plumbing:    []string{"yrc/memory.go", "yrc/event.go"},
 	},
 	Generate: generate,
 	Format:   format,
