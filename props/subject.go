@@ -142,6 +142,9 @@ func (s *Subject) Only(keep func(*obligations.Info) bool) *Subject {
 	return &narrow
 }
 
+// Sweeps reports whether the subject lists its small scenarios, for the exhaustive sweep.
+func (s *Subject) Sweeps() bool { return s.small != nil }
+
 // fault finds a fault by its name.
 func (s *Subject) fault(name string) (Fault, error) {
 	i := slices.IndexFunc(s.Faults, func(f Fault) bool { return f.Name == name })

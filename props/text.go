@@ -21,7 +21,7 @@ type Style struct {
 	Wrap func(text string, column int) string
 	// Accesses tells every step, and not only those of [Story.Brief].
 	Accesses bool
-	// Steps, if positive, limits the story to so many steps, ending where it breaks.
+	// Steps, if positive, ends the story at the breaking step and keeps at most so many.
 	// If negative, there is no story.
 	Steps int
 }
@@ -66,7 +66,7 @@ func (c *Counterexample) Text(style Style) string {
 	t.field("faults", strings.Join(c.Faults, ", "))
 	if c.Story != nil && len(c.Story.Steps) > 0 && t.Steps >= 0 {
 		t.heading("Story")
-		t.story(c.Story)
+		t.story(c.Story, c.Story.Breaking(c.ID))
 	}
 	if c.Case != "" {
 		t.heading("Case: " + c.Size())
@@ -84,26 +84,47 @@ func (c *Counterexample) Text(style Style) string {
 	return t.String()
 }
 
-// Text tells the steps, one a line.
-func (s *Story) Text(style Style) string {
+// Text tells the steps, one a line. The breaking step is that of the given obligation.
+func (s *Story) Text(style Style, id string) string {
 	t := &text{Style: style}
-	t.story(s)
+	t.story(s, s.Breaking(id))
 	return t.String()
 }
 
-// Brief gives the indices of the steps that a short telling keeps: all but
-// single accesses, and of those the ones that break something or stand next to
-// a change of thread, since a race is decided there.
+// Breaking is the index of the step at which an obligation breaks, or -1.
+func (s *Story) Breaking(id string) int {
+	return slices.IndexFunc(s.Steps, func(step Step) bool { return slices.Contains(step.Breaks, id) })
+}
+
+// Brief gives the indices of the steps that a short telling keeps. It leaves
+// out single accesses, except the last that a thread makes before it is
+// preempted. A story that is short, or has little else, keeps them all.
 func (s *Story) Brief() []int {
+	const short = 30
 	var kept []int
-	for i, step := range s.Steps {
-		leaves := i+1 < len(s.Steps) && s.Steps[i+1].Thread != step.Thread
-		enters := i == 0 || s.Steps[i-1].Thread != step.Thread
-		if !step.Detail || len(step.Breaks) > 0 || leaves || enters {
+	told := false
+	resumesWithAccess := map[string]bool{}
+	for i, step := range slices.Backward(s.Steps) {
+		preempted := resumesWithAccess[step.Thread] && s.Steps[i+1].Thread != step.Thread
+		if !step.Detail || len(step.Breaks) > 0 || preempted {
 			kept = append(kept, i)
 		}
+		resumesWithAccess[step.Thread] = step.Detail
+		told = told || !step.Detail && len(step.Breaks) == 0
 	}
+	if !told || len(s.Steps) <= short {
+		return s.every()
+	}
+	slices.Reverse(kept)
 	return kept
+}
+
+func (s *Story) every() []int {
+	all := make([]int, len(s.Steps))
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }
 
 // Printable spells out the characters of s that would drive a terminal, apart from tabs and line feeds.
@@ -149,24 +170,26 @@ func (t *text) field(name, value string) {
 	}
 }
 
-func (t *text) story(s *Story) {
+func (t *text) story(s *Story, breaking int) {
 	told := s.Brief()
 	if t.Accesses {
-		told = told[:0]
-		for i := range s.Steps {
-			told = append(told, i)
-		}
+		told = s.every()
 	}
 	from, to := 0, len(told)
-	if t.Steps > 0 && to > t.Steps {
-		if broken := slices.IndexFunc(told, func(i int) bool { return len(s.Steps[i].Breaks) > 0 }); broken >= 0 {
-			to = max(broken+1, t.Steps)
+	if t.Steps > 0 {
+		if breaking >= 0 {
+			to = slices.Index(told, breaking) + 1
 		}
-		from = to - t.Steps
+		from = max(0, to-t.Steps)
 	}
-	digits, names := len(strconv.Itoa(len(s.Steps))), 1
+	// Places stand in a column, which a few long steps do not push out.
+	const longStep = 56
+	digits, names, words := len(strconv.Itoa(len(s.Steps))), 1, 0
 	for _, i := range told[from:to] {
 		names = max(names, utf8.RuneCountInString(s.Steps[i].Thread))
+		if n := utf8.RuneCountInString(s.Steps[i].Text); n <= longStep {
+			words = max(words, n)
+		}
 	}
 	column := 4 + digits + 2 + names + 2
 
@@ -178,14 +201,16 @@ func (t *text) story(s *Story) {
 		if n > 0 && s.Steps[told[from+n-1]].Thread == step.Thread {
 			thread = paint(t.Quiet, fmt.Sprintf("%-*s", names, "│"))
 		}
-		mark, words := " ", Printable(step.Text)
+		mark := " "
 		if len(step.Breaks) > 0 {
 			mark = paint(t.Bad, "✗")
 		}
-		if step.At != "" {
-			words += "  " + paint(t.Quiet, "("+step.At+")")
+		at := paint(t.Quiet, step.At)
+		line := fmt.Sprintf("%-*s  %s", words, Printable(step.Text), at)
+		if at == "" || t.hang(line, column) != line {
+			line = t.hang(strings.TrimRight(Printable(step.Text)+"  "+at, " "), column)
 		}
-		t.line(fmt.Sprintf("  %s %s  %s  %s", mark, paint(t.Quiet, fmt.Sprintf("%*d", digits, i+1)), thread, t.hang(words, column)))
+		t.line(fmt.Sprintf("  %s %s  %s  %s", mark, paint(t.Quiet, fmt.Sprintf("%*d", digits, i+1)), thread, line))
 		for _, id := range step.Breaks {
 			t.line(strings.Repeat(" ", column) + paint(t.Bad, "breaks "+id))
 		}

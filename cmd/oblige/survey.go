@@ -14,9 +14,13 @@ import (
 	"github.com/oblige/oblige/props"
 )
 
-// A hunt for everything that a fault breaks cannot stop at the first catch, so
-// it gets one part in thoroughShare of the subject's budget.
-const thoroughShare = 10
+const (
+	// A hunt for everything that a fault breaks cannot stop at the first catch, so
+	// it gets one part in thoroughShare of the subject's budget.
+	thoroughShare = 20
+	// A sweep gets the subject's budget this many times.
+	sweepBudgets = 2
+)
 
 // survey makes the runs behind a full report.
 type survey struct {
@@ -46,12 +50,27 @@ func (s *survey) run(cmd *cobra.Command) (*report.Report, error) {
 			return nil, err
 		}
 	}
-	if subjects = slices.DeleteFunc(subjects, func(s *props.Subject) bool { return s.Sweep == 0 }); len(subjects) > 0 {
-		sweep := s.Options
-		sweep.Exhaustive = true
-		r.Sweep, err = props.Check(ctx, sweep, subjects...)
+	for _, subject := range subjects {
+		if err := s.sweep(ctx, r, subject); err != nil {
+			return nil, err
+		}
 	}
-	return r, err
+	return r, nil
+}
+
+// sweep adds a subject's exhaustive sweep. Its result states the bounds that the budget let it reach.
+func (s *survey) sweep(ctx context.Context, r *report.Report, subject *props.Subject) error {
+	if !subject.Sweeps() {
+		return nil
+	}
+	o := s.Options
+	o.Exhaustive, o.Runs = true, cmp.Or(s.Runs, int64(subject.Runs*sweepBudgets))
+	result, err := props.Check(ctx, o, subject)
+	if err == nil {
+		r.Sweep = cmp.Or(r.Sweep, &props.Result{})
+		appendResult(r.Sweep, result)
+	}
+	return err
 }
 
 // hunt adds a result for each fault of a subject, and the cases of harm that the saved ones lack.

@@ -115,17 +115,6 @@ func (r *Report) Suites() []*Suite {
 	return suites
 }
 
-// Of gathers the obligations of one subject, whatever their suite.
-func (r *Report) Of(subject string) *Suite {
-	suite := &Suite{Name: subject}
-	for _, outcome := range r.Outcomes() {
-		if outcome.Subject == subject {
-			suite.Obligations = append(suite.Obligations, &Obligation{Info: outcome.Obligation, Verdict: outcome.Verdict})
-		}
-	}
-	return suite
-}
-
 // Obligations lists each statement of the check once.
 func (r *Report) Obligations() []*Obligation {
 	var all []*Obligation

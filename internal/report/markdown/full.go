@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/oblige/oblige/internal/report"
+	"github.com/oblige/oblige/props"
 )
 
 // Full writes everything that the report holds.
@@ -69,13 +72,14 @@ func (d *document) sweep() {
 		return
 	}
 	d.section("Exhaustive sweep")
-	d.block("Every scenario within these bounds was run, up to symmetry, under every schedule.")
+	d.block("Sampling can miss a small case. The sweep runs each subject's smallest scenarios, all of them, within these bounds.")
 	sweep := &report.Report{Check: d.Sweep}
 	var rows [][]string
 	for _, e := range d.Sweep.Subjects {
-		rows = append(rows, []string{code(e.Subject), text(report.Conditions(e)), report.Number(e.Scenarios), report.Number(e.Executions), sweep.Of(e.Subject).Tally()})
+		violations := slices.DeleteFunc(sweep.Outcomes(), func(o *props.Outcome) bool { return o.Subject != e.Subject || o.Counterexample == nil })
+		rows = append(rows, []string{code(e.Subject), text(report.Conditions(e)), report.Number(e.Scenarios), report.Number(e.Executions), strconv.Itoa(len(violations))})
 	}
-	d.table([]string{"Subject", "Bounds", "Scenarios:", "Executions:", "Obligations"}, rows)
+	d.table([]string{"Subject", "Bounds", "Scenarios:", "Executions:", "Violations:"}, rows)
 	found := &document{Report: sweep}
 	found.counterexamples()
 	d.out.WriteString(found.out.String())

@@ -109,6 +109,6 @@ func (d *document) shown(c *props.Counterexample) {
 		d.fence(c.Case)
 	}
 	if c.Story != nil && len(c.Story.Steps) > 0 {
-		d.folded("The story, step by step", c.Story.Text(props.Style{Steps: storySteps}))
+		d.folded("The story, step by step", c.Story.Text(props.Style{Steps: storySteps}, c.ID))
 	}
 }

@@ -135,7 +135,7 @@ func TestPageInABrowser(t *testing.T) {
 		b.click("#case-1 .timeline svg > circle")
 		b.assertStep("starts to read")
 		b.click(`#case-1 [data-key="b"]`)
-		assert.Equal(t, []string{"Step 7 of 8 · A in read"}, b.seen(".position"))
+		assert.Equal(t, []string{"Step 8 of 38 · A in read"}, b.seen(".position"))
 
 		b.follow(`nav [href="#faults"]`, "#faults")
 		assert.Equal(t, []string{"●", "○"}, b.seen(".matrix .hit"))

@@ -34,6 +34,8 @@ type shownCase struct {
 type playable struct {
 	Story *props.Story `json:"story"`
 	Brief []int        `json:"brief"`
+	// Breaking is -1 if no step is marked.
+	Breaking int `json:"breaking"`
 }
 
 // Playable is nil if there is no step to show.
@@ -41,7 +43,7 @@ func (c *shownCase) Playable() *playable {
 	if c.Story == nil || len(c.Story.Steps) == 0 {
 		return nil
 	}
-	return &playable{c.Story, c.Story.Brief()}
+	return &playable{c.Story, c.Story.Brief(), c.Story.Breaking(c.ID)}
 }
 
 func newView(r *report.Report) *view {

@@ -2,6 +2,8 @@
 package reporttest
 
 import (
+	"slices"
+
 	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
@@ -98,17 +100,17 @@ func counterexample(s func(string) string, id string) *props.Counterexample {
 		Command: s("oblige replay toy.case"),
 		Story: &props.Story{
 			Threads: []string{a, b},
-			Windows: []props.Window{{Thread: a, Name: s("read"), From: 0, To: 6}, {Thread: b, Name: s("scan"), From: 3, To: 5}},
-			Steps: []props.Step{
+			Windows: []props.Window{{Thread: a, Name: s("read"), From: 0, To: 7}, {Thread: b, Name: s("scan"), From: 3, To: 5}},
+			Steps: append([]props.Step{
 				{Thread: a, Text: s("starts to read"), At: s("toy.go:10"), State: state("", true, "none")},
 				{Thread: a, Text: s("loads the epoch"), Detail: true},
 				{Thread: a, Text: s("loads head"), Detail: true},
 				{Thread: b, Text: s("unlinks X"), At: s("toy.go:31"), State: state(props.LookDead, false, "none")},
 				{Thread: b, Text: s("loads a slot"), Detail: true},
 				{Thread: b, Text: s("frees X"), At: s("toy.go:40"), State: state(props.LookFreed, false, "none")},
+				{Thread: a, Text: s("stores the slot"), Detail: true},
 				{Thread: a, Text: s("publishes X"), At: s("toy.go:12"), Breaks: []string{id}, State: state(props.LookFreed, false, "X")},
-				{Thread: a, Text: s("returns")},
-			},
+			}, slices.Repeat([]props.Step{{Thread: a, Text: s("stores a word"), Detail: true}}, 30)...),
 		},
 	}
 }

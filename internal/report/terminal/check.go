@@ -53,7 +53,7 @@ func (p *Printer) Replay(result *props.Result, accesses bool) {
 		if e.Story != nil {
 			p.gap()
 			p.hang(p.mark(obligations.Holds), p.strong(e.Subject)+": nothing broke ("+plain(report.Conditions(e))+")")
-			p.out.WriteString(e.Story.Text(p.style(props.Style{Accesses: accesses})))
+			p.out.WriteString(e.Story.Text(p.style(props.Style{Accesses: accesses}), ""))
 		}
 	}
 	for _, c := range r.Counterexamples() {

@@ -38,13 +38,12 @@ func TestCheck(t *testing.T) {
   faults    toy/publish-late
 
   Story
-    1  A  starts to read  (toy.go:10)
-    3  │  loads head
-    4  B  unlinks X  (toy.go:31)
-    6  │  frees X  (toy.go:40)
-  ✗ 7  A  publishes X  (toy.go:12)
-          breaks toy/published
-    8  │  returns
+     1  A  starts to read  toy.go:10
+     3  │  loads head
+     4  B  unlinks X       toy.go:31
+     6  │  frees X         toy.go:40
+  ✗  8  A  publishes X     toy.go:12
+           breaks toy/published
 
   Case: 2 operations, 1 preemption
     oblige case 1

@@ -25,6 +25,6 @@ const clip = (text, length) => (text.length > length ? text.slice(0, length - 1)
 // reveal scrolls one box, and not the page, along an axis until it shows a part of itself.
 function reveal(box, part, axis) {
   const [scroll, start, end] = axis === "x" ? ["scrollLeft", "left", "right"] : ["scrollTop", "top", "bottom"];
-  const outer = box.getBoundingClientRect(), inner = part.getBoundingClientRect(), margin = 48;
+  const outer = box.getBoundingClientRect(), inner = part.getBoundingClientRect(), margin = Math.min(96, (outer[end] - outer[start]) / 3);
   box[scroll] += Math.min(0, inner[start] - outer[start] - margin) || Math.max(0, inner[end] - outer[end] + margin);
 }

@@ -1,7 +1,7 @@
 // The heap as a graph. It is laid out once, over every picture of the story,
 // so that a node keeps its place from step to step.
 
-const LINE = 15, MAX_LABEL = 28, MAX_NODES = 150;
+const LINE = 15, MAX_LABEL = 28, MAX_NODES = 150, MAX_SCALE = 1.25;
 
 const edgeKey = (edge) => JSON.stringify([edge.from, edge.to]);
 
@@ -64,7 +64,7 @@ function rank(boxes) {
 // place sets the boxes' centres, with ranks as rows or as columns of at most `most` boxes.
 function place(ranks, asRows, most) {
   const [along, across, length, depth] = asRows ? ["x", "y", "w", "h"] : ["y", "x", "h", "w"];
-  const gap = asRows ? 44 : 30, rankGap = asRows ? 46 : 68;
+  const gap = asRows ? 48 : 40, rankGap = asRows ? 46 : 68;
   const lines = ranks.flatMap((boxes) =>
     Array.from({ length: Math.ceil(boxes.length / most) }, (_, i) => boxes.slice(i * most, (i + 1) * most)));
   let offset = 0, longest = 0;
@@ -108,7 +108,7 @@ class Graph {
     // Of the possible shapes, take the one that has to shrink least.
     const fit = (shape) => {
       const frame = place(ranks, ...shape);
-      return Math.min(1, width / (frame.w + 40), 330 / frame.h);
+      return Math.min(MAX_SCALE, width / (frame.w + 40), 340 / frame.h);
     };
     const shapes = [12, 8, 6, 4, 3].flatMap((most) => [[false, most], [true, most]]);
     place(ranks, ...shapes.reduce((best, shape) => (fit(shape) > fit(best) * 1.1 ? shape : best)));
@@ -126,8 +126,8 @@ class Graph {
       const least = points.reduce((m, p) => Math.min(m, p[axis]), Infinity), most = points.reduce((m, p) => Math.max(m, p[axis]), -Infinity);
       return [least - margin, most - least + 2 * margin];
     };
-    const [x, w] = span("x", 18), [y, h] = span("y", 12);
-    this.element = svg("svg", { class: "graph", viewBox: `${x} ${y} ${w} ${h}`, width: w, role: "img", "aria-label": "The heap" });
+    const [x, w] = span("x", 18), [y, h] = span("y", 16);
+    this.element = svg("svg", { class: "graph", viewBox: `${x} ${y} ${w} ${h}`, width: w * Math.max(0.9, Math.min(MAX_SCALE, 340 / h)), role: "img", "aria-label": "The heap" });
     this.element.style.minWidth = `${w * 0.6}px`;
   }
 
@@ -148,12 +148,12 @@ class Graph {
   edge(key, edge, change) {
     const points = this.routes.get(key) ?? [];
     if (points.length < 4) return svg("g");
-    const tip = points.at(-1), tail = points.at(-3), middle = points[points.length >> 1];
+    const tip = points.at(-1), tail = points.at(-3), middle = points[points.length >> 1], lift = edge.from === edge.to ? 10 : 0;
     const angle = (Math.atan2(tip.y - tail.y, tip.x - tail.x) * 180) / Math.PI;
     return svg("g", { class: `edge ${change}` },
       svg("polyline", { points: points.map((p) => `${p.x.toFixed(1)},${p.y.toFixed(1)}`).join(" ") }),
       svg("path", { d: "M1 0L-8 -4L-8 4z", transform: `translate(${tip.x} ${tip.y}) rotate(${angle})` }),
-      svg("text", { x: middle.x, y: middle.y + 4 }, clip(edge.labels.join(","), 14)));
+      svg("text", { x: middle.x + lift, y: middle.y + 4 - lift / 2 }, clip(edge.labels.join(","), 14)));
   }
 
   node(node, old) {

@@ -4,7 +4,7 @@ class Player {
   constructor(article) {
     const part = (this.part = (name) => article.querySelector(`.${name}`));
     this.id = article.id;
-    const { story, brief } = JSON.parse(part("story").textContent);
+    const { story, brief, breaking } = JSON.parse(part("story").textContent);
     // A lane for each thread that takes a step, even one that the story forgot to name.
     const active = new Set(story.steps.map((step) => step.thread));
     story.threads = [...new Set([...(story.threads ?? []), ...active])].filter((thread) => active.has(thread));
@@ -12,11 +12,9 @@ class Player {
     this.brief = brief;
     let state;
     this.states = story.steps.map((step) => (state = step.state ?? state));
-    const broken = story.steps.findIndex((step) => step.breaks);
-    this.broken = broken < 0 ? brief.at(-1) : broken;
-    this.index = this.broken;
+    this.index = this.breaking = breaking < 0 ? brief.at(-1) : breaking;
 
-    article.querySelector("[data-key=b]").hidden = broken < 0;
+    article.querySelector("[data-key=b]").hidden = breaking < 0;
     part("accesses").parentElement.hidden = brief.length === story.steps.length;
     part("accesses").addEventListener("change", () => this.draw());
     for (const button of article.querySelectorAll("[data-key]")) button.addEventListener("click", () => this.press(button.dataset.key));
@@ -70,7 +68,7 @@ class Player {
     const next = () => shown.find((i) => i > index), previous = () => shown.findLast((i) => i < index);
     const moves = {
       ArrowRight: next, j: next, ArrowLeft: previous, k: previous,
-      Home: () => shown[0], End: () => shown.at(-1), b: () => this.broken,
+      Home: () => shown[0], End: () => shown.at(-1), b: () => this.breaking,
       "]": () => shown.find((i) => i > index && thread(i) !== thread(index)),
       "[": () => shown.findLast((i) => i < index && thread(i) !== thread(index)),
       m: () => void this.part("accesses").click(),
