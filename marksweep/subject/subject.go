@@ -63,6 +63,9 @@ func start(env *props.Env) func(*program.Program) {
 // pair is the machine that is judged, and a twin with no barrier that is held to nothing.
 type pair struct{ judged, twin *machine }
 
+// maxTwinCells spares a large run a second copy of its heap. A witness needs two objects.
+const maxTwinCells = 100_000
+
 func newPair(env *props.Env, judge *obligations.Judge, faults marksweep.Faults) pair {
 	return pair{newMachine(env, judge, faults), newMachine(nil, obligations.NewJudge(), faults|marksweep.NoBarrier)}
 }
@@ -72,7 +75,7 @@ func (machines pair) run(p *program.Program) {
 	m.reset(p)
 	inferred := m.infer()
 	m.run(inferred)
-	if m.hidden != 0 && m.judge.Judges(lemmas.BarrierNeeded) {
+	if m.hidden != 0 && len(m.cells) <= maxTwinCells && m.judge.Judges(lemmas.BarrierNeeded) {
 		twin.reset(p)
 		twin.run(inferred)
 		m.tellTwin(twin.dangling)

@@ -4,7 +4,7 @@
 package marksweep
 
 // Atom is a class, by its place among the declarations, or a scalar if negative.
-type Atom int
+type Atom int32
 
 // Scalars names the atoms -1, -2 and so on.
 var Scalars = []string{"Int", "Float", "Bool", "Text", "Bytes", "Timestamp", "Id"}

@@ -54,14 +54,14 @@ type Heap struct {
 	// Slots holds each cell's fields, elements, or keys and values in turn.
 	Slots [][]Value
 
-	seen    []uint64
-	walks   uint64
+	seen    []uint32
+	walks   uint32
 	pending []Value
 }
 
 // Reset leaves a heap with no cells and the given number of empty roots.
 func (h *Heap) Reset(roots int) {
-	h.Roots = zeroed(h.Roots, roots)
+	h.Roots, h.walks = zeroed(h.Roots, roots), 0
 	h.Slots, h.seen = append(h.Slots[:0], nil), append(h.seen[:0], 0)
 }
 

@@ -1,0 +1,29 @@
+// Package mutants is the one test that run.sh leaves to a package under mutation.
+package mutants
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/obligations"
+	"github.com/oblige/oblige/props"
+)
+
+// Check fails if a search breaks an obligation that the pattern selects. The
+// search of each subject gets the given percentage of its default budget.
+func Check(t *testing.T, pattern string, percent int64) {
+	subjects, err := catalog.Select(pattern)
+	require.NoError(t, err)
+	// Most mutants die at once, so short searches come first. Nobody reads their cases.
+	for _, divisor := range []int64{200, 15, 1} {
+		for _, s := range subjects {
+			runs := max(1, int64(s.Runs)*percent/100/divisor)
+			r, err := props.Check(t.Context(), props.Options{Seed: 1, Runs: runs, ShrinkTime: time.Nanosecond, Patience: 5 * time.Second}, s)
+			require.NoError(t, err)
+			require.Zero(t, r.Count(obligations.Violated))
+		}
+	}
+}
