@@ -27,7 +27,7 @@ func Generate(t *rapid.T) *Program {
 	g.traced = g.Traced()
 	g.state.Reset(g.Program)
 	if g.oneIn(3) {
-		g.Budget, g.Goal = 1+g.below(3), 8*(1+g.below(16))
+		g.Budget, g.Goal = (1+g.below(4))%4, 8*(1+g.below(16))
 	}
 	if g.oneIn(8) {
 		g.Stack = 1 + g.below(3)
@@ -298,7 +298,8 @@ func (g *generator) permute() {
 // advance gives the collector a small step. Each is harmless in the wrong phase.
 func (g *generator) advance() {
 	switch {
-	case g.Goal != 0 && !g.oneIn(4):
+	// Mostly safepoints under a small goal, and seldom one under the default.
+	case g.oneIn(8) == (g.Goal == 0):
 		g.emit(Statement{Op: Safepoint})
 	case g.below(5) < 2:
 		g.emit(Statement{Op: Begin})

@@ -2,6 +2,7 @@ package subject
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/oblige/oblige/marksweep"
 	"github.com/oblige/oblige/marksweep/lemmas"
@@ -38,8 +39,12 @@ func (m *machine) judgeDump(c *marksweep.Classification, graph model.Graph) {
 		_, found := slices.BinarySearch(graph[from], to)
 		return found
 	}}
-	judgeReason := func(line marksweep.Line) {
-		reason.Class, reason.Traced, reason.Cycle, reason.Gap, reason.Escape = line.Class, line.Traced, line.Cycle, line.Gap, line.Escape
+	reader := newReasonReader(d)
+	judgeReason := func(line marksweep.Line, abridged bool) {
+		reason.Class, reason.Traced = line.Class, line.Traced
+		if reason.Cycle, reason.Gap, reason.Escape = reader.read(line.Reason(d)); !abridged {
+			reason.Gap = 0
+		}
 		lemmas.ReasonValid.Check(m.judge, reason)
 	}
 	onCycle, escapes := graph.OnCycle(), make([]bool, len(d.Classes))
@@ -53,19 +58,51 @@ func (m *machine) judgeDump(c *marksweep.Classification, graph model.Graph) {
 		m.tellVerdict(line)
 		listing.Lines, listing.Traced[line.Class] = append(listing.Lines, line.Class), line.Traced
 		lemmas.SCCExact.Check(m.judge, lemmas.Verdict{Class: d.Name(line.Class), Traced: line.Traced, OnCycle: onCycle[line.Class], Escapes: escapes[line.Class]})
-		judgeReason(line)
+		judgeReason(line, true)
 		if line.Escape != nil {
 			m.reached(promotedByDemand)
 		}
 		// One whole cycle will do: all of them would take quadratic time.
 		if line.Gap != 0 && !explained {
 			m.reached(longCycle)
-			explained, line = true, c.Explain(line.Class)
-			line.Gap = 0
-			judgeReason(line)
+			explained = true
+			judgeReason(c.Explain(line.Class), false)
 		}
 	}
 	lemmas.TotalDump.Check(m.judge, listing)
+}
+
+// reasonReader reads a reason back from its text, which is all that a user sees of it.
+type reasonReader struct {
+	classes map[string]model.Atom
+	escapes map[[2]string]*model.Escape
+}
+
+func newReasonReader(d *model.Declarations) reasonReader {
+	r := reasonReader{make(map[string]model.Atom, len(d.Classes)), make(map[[2]string]*model.Escape, len(d.Escapes))}
+	for c, class := range d.Classes {
+		r.classes[class.Name] = model.Atom(c)
+	}
+	for i, e := range d.Escapes {
+		r.escapes[[2]string{e.Site, e.Place}] = &d.Escapes[i]
+	}
+	return r
+}
+
+// read returns nothing for a text that names no declared classes or escape.
+func (r reasonReader) read(text string) (cycle []model.Atom, gap int, escape *model.Escape) {
+	if named, ok := strings.CutPrefix(text, "escape "); ok {
+		site, place, _ := strings.Cut(named, ": ")
+		return nil, 0, r.escapes[[2]string{site, place}]
+	}
+	for name := range strings.SplitSeq(strings.TrimPrefix(text, "cycle "), " -> ") {
+		if class, known := r.classes[name]; known {
+			cycle = append(cycle, class)
+		} else if gap = len(cycle); name != "..." || gap == 0 {
+			return nil, 0, nil
+		}
+	}
+	return cycle, gap, nil
 }
 
 // judgeVariants runs inference again without the things that should make no difference.

@@ -37,6 +37,7 @@ func (o *observer) Touched(w marksweep.Word) {
 	m := (*machine)(o)
 	v, c := m.cellAt(w)
 	if c.frees > 0 {
+		m.observing = true
 		m.tellAlways(m.lane(), "touches %s, which is freed", m.name(v))
 		m.monitor.Touch(cellOf(v))
 		m.halt()
@@ -56,12 +57,14 @@ func (o *observer) Freed(w marksweep.Word) {
 	m := (*machine)(o)
 	v, c := m.cellAt(w)
 	c.frees++
+	m.observing = true
 	fate := lemmas.Fate{Cell: v, Reachable: m.reachable(v), Freed: true}
 	if fate.Reachable {
 		m.tellAlways(m.lane(), "frees %s, which is reachable", m.name(v))
 	} else if m.telling() {
 		m.tell(m.lane(), "frees %s", m.name(v))
 	}
+	m.observing = false
 	switch {
 	case c.traced:
 		m.swept(fate)
@@ -103,6 +106,7 @@ func (o *observer) Entered(phase model.Phase) {
 		m.endPart(m.phase)
 	}
 	m.setPhase(phase)
+	m.observing = true
 	switch phase {
 	case model.Mark:
 		m.began()
@@ -111,4 +115,5 @@ func (o *observer) Entered(phase model.Phase) {
 	case model.Idle:
 		m.ended()
 	}
+	m.observing = false
 }

@@ -32,6 +32,8 @@ type narration struct {
 	// before the first of them that has a step of its own.
 	pending string
 	told    int
+	// observing is set while the shard is calling, so that a step has a place in its code.
+	observing bool
 	// muted is set in the later rounds of a repeated block.
 	muted bool
 }
@@ -56,9 +58,17 @@ func (m *machine) tellAlways(lane, format string, args ...any) {
 }
 
 func (m *machine) emit(lane, text string) {
-	m.env.Tell(lane, text)
+	if m.observing {
+		m.env.Tell(lane, text)
+	} else {
+		m.env.TellAt(lane, text, "")
+	}
+	m.count(lane)
+}
+
+func (m *machine) count(lane string) {
 	if m.told++; m.told == maxSteps+1 {
-		m.env.Tell(lane, "goes on; the rest is left out")
+		m.env.TellAt(lane, "goes on; the rest is left out", "")
 	}
 }
 
@@ -78,7 +88,8 @@ func (m *machine) announceCell(v model.Value) {
 func (m *machine) flush() {
 	if text := m.pending; text != "" {
 		m.pending = ""
-		m.emit(programLane, text)
+		m.env.TellAt(programLane, text, "")
+		m.count(programLane)
 	}
 }
 
