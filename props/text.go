@@ -63,7 +63,11 @@ func (c *Counterexample) Text(style Style) string {
 	}
 	t.field("also", strings.Join(also, ", "))
 	t.field("subject", c.Subject)
-	t.field("faults", strings.Join(c.Faults, ", "))
+	if faults := len(c.Faults); faults > 3 && c.Case != "" {
+		t.field("faults", fmt.Sprintf("%d, listed in the case", faults))
+	} else {
+		t.field("faults", strings.Join(c.Faults, ", "))
+	}
 	if c.Story != nil && len(c.Story.Steps) > 0 && t.Steps >= 0 {
 		t.heading("Story")
 		t.story(c.Story, c.Story.Breaking(c.ID))

@@ -66,13 +66,13 @@ func Sample(suffix string) *report.Report {
 		Check: &props.Result{Version: props.ResultVersion, Seed: 7, Executions: 2000, Steps: 123456, Subjects: []props.Evidence{evidence}, Outcomes: outcomes},
 		Sweep: &props.Result{Subjects: []props.Evidence{swept}, Outcomes: outcomes[4:5]},
 		Faults: []props.FaultResult{{
-			Fault: props.Fault{Name: late, Origin: props.Upstream, Does: s("Publishes after the read."), Repair: s("Publish, then read again.")},
-			Suite: "toy", Subject: s("toy"), Seed: 7, Caught: true, By: c.ID, Broken: c.Broken, Executions: 14, Budget: 2000,
+			Fault:   props.Fault{Name: late, Origin: props.Upstream, Does: s("Publishes after the read."), Repair: s("Publish, then read again.")},
+			Version: props.ResultVersion, Suite: "toy", Subject: s("toy"), Seed: 7, Caught: true, By: c.ID, Broken: c.Broken, Executions: 14, Budget: 2000,
 			Ops: c.Ops, Preemptions: c.Preemptions, Case: c.Case, Counterexample: c,
 			Breaks: []props.Break{{ID: c.ID, Broken: c.Broken}, {ID: harm.ID, Broken: harm.Broken}},
 		}, {
-			Fault: props.Fault{Name: s("toy/skip-slot"), Origin: props.Planted, Does: s("Skips the last slot.")},
-			Suite: "toy", Subject: s("toy"), Seed: 7, Executions: 2000, Budget: 2000,
+			Fault:   props.Fault{Name: s("toy/skip-slot"), Origin: props.Planted, Does: s("Skips the last slot.")},
+			Version: props.ResultVersion, Suite: "toy", Subject: s("toy"), Seed: 7, Executions: 2000, Budget: 2000,
 		}},
 		Cases:     []*props.Counterexample{&harm},
 		Witnesses: outcomes[:1],

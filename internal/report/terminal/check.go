@@ -108,5 +108,6 @@ func (p *Printer) headline(r *report.Report) {
 	if r.Check != nil && r.Check.Elapsed > 0 {
 		extent += fmt.Sprintf(", %.1f s", r.Check.Elapsed.Seconds())
 	}
-	p.hang("", p.brush(r.Verdict())(r.Headline())+" "+p.quiet("("+extent+")"))
+	p.line(p.brush(r.Verdict())(r.Headline()))
+	p.line(p.quiet(extent))
 }

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/obligations"
@@ -24,6 +25,9 @@ func (p *Printer) Faults(faults []props.FaultResult) {
 	for _, suite := range r.FaultSuites() {
 		rows := [][]string{p.header("  FAULT", "EXECUTIONS", "OPS", "PREEMPT", "CAUGHT BY")}
 		for _, f := range suite {
+			if p.columns > 0 {
+				f.By = strings.TrimPrefix(f.By, f.Suite+"/")
+			}
 			row := []string{p.mark(obligations.Holds) + plain(f.Name), report.Number(f.Executions), strconv.Itoa(f.Ops), strconv.Itoa(f.Preemptions), plain(report.Clause(f.By, f.Broken))}
 			if !f.Caught {
 				v := (&report.Report{Faults: []props.FaultResult{f}}).FaultVerdict()

@@ -4,6 +4,7 @@ package terminal
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -86,9 +87,17 @@ func (p *Printer) wrap(text string, column int) string {
 }
 
 // hang prints a paragraph after a lead, with its later lines under its first.
+// If a long lead leaves it no room, it starts on the next line.
 func (p *Printer) hang(lead, text string) {
 	column := ansi.StringWidth(lead)
-	p.line(lead + strings.ReplaceAll(p.wrap(text, column), "\n", "\n"+strings.Repeat(" ", column)))
+	lines := strings.Split(p.wrap(text, column), "\n")
+	tooLong := func(line string) bool { return column+ansi.StringWidth(line) > p.columns }
+	if p.columns > 0 && column > max(p.columns/2, 8) && slices.ContainsFunc(lines, tooLong) {
+		p.line(lead)
+		p.hang("    "+p.quiet("↳")+" ", text)
+		return
+	}
+	p.line(lead + strings.Join(lines, "\n"+strings.Repeat(" ", column)))
 }
 
 // table prints rows in columns, each flush left or right as its letter in align says.

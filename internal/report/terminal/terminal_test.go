@@ -65,7 +65,8 @@ func TestCheck(t *testing.T) {
 ✗ toy/retired_once is vacuous: no instance met its premises
 ? toy/bounded is undecided: the run was cut short
 
-6 obligations: 1 violated, 1 vacuous, 1 undecided, 2 hold, 1 not checked. (2,000 executions, 123,456 steps, seed 7)
+6 obligations: 1 violated, 1 vacuous, 1 undecided, 2 hold, 1 not checked.
+2,000 executions, 123,456 steps, seed 7
 `, p.String())
 }
 
@@ -103,4 +104,13 @@ func TestProgress(t *testing.T) {
 	now := props.Progress{Doing: "yrc", Executions: 50000, Elapsed: 2 * time.Second, Done: 0.25}
 	assert.Equal(t, "███░░░░░░░░░ 50,000 executions · 25,000/s · 6s left · yrc", progressLine(now, 79))
 	assert.Equal(t, 20, ansi.StringWidth(progressLine(now, 20)))
+}
+
+func TestATableFitsANarrowTerminal(t *testing.T) {
+	p := newPrinter(52, false)
+	p.Faults(reporttest.Sample("").Faults)
+	assert.Contains(t, p.String(), "↳ published (hpub)")
+	for line := range strings.Lines(p.String()) {
+		assert.LessOrEqual(t, ansi.StringWidth(line), 52, line)
+	}
 }
