@@ -10,3 +10,8 @@ report-check: ## Fail if either of them is stale
 	$(REPORT) --markdown "$$dir/REPORT.md" --catches "$$dir/catches.tsv" && \
 	{ diff -u REPORT.md "$$dir/REPORT.md" && diff -u cmd/oblige/catches.tsv "$$dir/catches.tsv" || \
 	  { echo "REPORT.md is stale: run 'make report'" >&2; exit 1; }; }
+
+.PHONY: drivers
+
+drivers: ## Check real collectors through examples/drivers, and the C recorder's example
+	sh examples/drivers/run.sh

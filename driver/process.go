@@ -32,7 +32,7 @@ type process struct {
 	killed context.Context
 	exited chan struct{}
 	stdin  io.WriteCloser
-	stdout *os.File
+	stdout io.ReadCloser
 	lines  *bufio.Scanner
 	stderr tail
 	// written holds the request buffer while no write is under way.
@@ -41,6 +41,8 @@ type process struct {
 	// timeout is how long a read may wait, and slowest the longest that one has.
 	timeout, slowest time.Duration
 	watchdog         *time.Timer
+	watching         bool
+	pace             pace
 }
 
 // Why no reply came.
@@ -61,20 +63,23 @@ func start(ctx context.Context, command []string) (*process, error) {
 	p.cmd.Cancel = func() error { return killTree(p.cmd.Process) }
 
 	// Wait would close a StdoutPipe, and lose the last replies of a driver that crashes.
-	stdout, theirs, err := os.Pipe()
+	ours, theirs, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer theirs.Close()
-	p.stdout, p.cmd.Stdout = stdout, theirs
+	if p.stdout, err = adopt(p.killed, ours); err != nil {
+		return nil, err
+	}
+	p.cmd.Stdout = theirs
 	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
 		err = p.cmd.Start()
 	}
 	if err != nil {
-		stdout.Close()
+		p.stdout.Close()
 		return nil, fmt.Errorf("cannot start the driver: %w", err)
 	}
-	p.lines = bufio.NewScanner(source.Decode(stdout))
+	p.lines = bufio.NewScanner(source.Decode(p))
 	p.lines.Buffer(nil, maxReply)
 	// Half a line is a sign of a crash, not a reply.
 	p.lines.Split(func(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) })
@@ -86,30 +91,57 @@ func start(ctx context.Context, command []string) (*process, error) {
 		defer forget()
 		_ = p.cmd.Wait() // ProcessState has the outcome
 		_ = killTree(p.cmd.Process)
-		// A child that has left the group could hold the pipe open for ever.
-		context.AfterFunc(p.killed, func() { stdout.Close() })
 	}()
 	return p, nil
 }
 
 // send writes requests while the caller reads, so that neither pipe fills for good.
 func (p *process) send(appendRequests func([]byte) []byte) {
-	p.watchdog.Reset(p.timeout) // a driver that answers without reading blocks the last write
+	p.watch() // a driver that answers without reading blocks a write
 	requests := appendRequests((<-p.written)[:0])
-	go func() {
+	write := func() {
 		_, _ = p.stdin.Write(requests) // a driver that has gone is noticed by receive
 		p.written <- requests
-	}()
+	}
+	if len(requests) <= pipeRoom {
+		write()
+	} else {
+		go write()
+	}
+	p.pace.expect(bytes.Count(requests, []byte("\n")))
+}
+
+// watch starts the time limit on a reply, unless it is running.
+func (p *process) watch() {
+	if !p.watching {
+		p.watching = true
+		p.watchdog.Reset(p.timeout)
+	}
+}
+
+func (p *process) unwatch() {
+	if p.watching {
+		p.watching = false
+		p.watchdog.Stop()
+	}
+}
+
+// Read waits for more of the driver's output.
+func (p *process) Read(b []byte) (int, error) {
+	p.watch()
+	began := time.Now()
+	p.pace.rest()
+	n, err := p.stdout.Read(b)
+	p.slowest = max(p.slowest, time.Since(began))
+	return n, err
 }
 
 // receive returns the next line that is not blank, or why none came.
 func (p *process) receive() ([]byte, error) {
-	began := time.Now()
-	p.watchdog.Reset(p.timeout)
-	defer p.watchdog.Stop()
+	defer p.unwatch()
 	for p.lines.Scan() {
 		if line := bytes.TrimSpace(p.lines.Bytes()); len(line) > 0 {
-			p.slowest = max(p.slowest, time.Since(began))
+			p.pace.replied()
 			return line, nil
 		}
 	}
@@ -129,6 +161,7 @@ func (p *process) stop(patience time.Duration) {
 	}
 	p.kill(nil)
 	<-p.exited
+	p.stdout.Close()
 }
 
 // tail keeps the end of what is written to it.

@@ -50,7 +50,7 @@ func open(ctx context.Context, command []string, timeout time.Duration) (*sessio
 		p.stop(0)
 		return nil, err
 	}
-	p.slowest = 0
+	p.slowest, p.pace = 0, pace{}
 	return &session{process: p, collects: *g.Collects}, nil
 }
 

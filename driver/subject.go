@@ -93,7 +93,7 @@ func (c *campaign) start(env *props.Env) func(program) {
 func (w *worker) run(p program) {
 	w.observer.tell = nil
 	if w.env.Telling() {
-		w.observer.tell = w.env.Tell
+		w.observer.tell = func(lane, text string) { w.env.TellAt(lane, text, "") }
 	}
 	if w.env.Telling() || slices.Contains(p, op{verb: opReset}) || w.session != nil && len(w.session.history) > maxHistory {
 		w.end(grace)

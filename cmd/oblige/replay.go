@@ -11,6 +11,7 @@ import (
 	"github.com/oblige/oblige/driver"
 	"github.com/oblige/oblige/internal/catalog"
 	"github.com/oblige/oblige/props"
+	"github.com/oblige/oblige/trace"
 )
 
 func replayCommand() *cobra.Command {
@@ -32,11 +33,11 @@ A case from drive needs the driver's command after --. A file named - is standar
 	}
 	var o props.Options
 	var reference bool
-	var trace string
+	var traceFile string
 	addSeedFlag(cmd, &o)
 	cmd.Flags().Var(count(1, func(n int64) { o.Runs = n }), "runs", "the most schedules to sample where a case needs a search")
 	cmd.Flags().BoolVar(&reference, "reference", false, "turn the case's faults off: follow its schedule where it applies, then sample others")
-	cmd.Flags().StringVar(&trace, "trace", "", "export the execution to `FILE`, as a trace")
+	cmd.Flags().StringVar(&traceFile, "trace", "", "export the execution to `FILE`, as a trace")
 	config, out := addDriverFlags(cmd), addOutputFlags(cmd)
 	cmd.Flags().BoolVar(&out.accesses, "accesses", false, "tell every memory access")
 
@@ -48,7 +49,7 @@ A case from drive needs the driver's command after --. A file named - is standar
 		}
 		subjects := append(catalog.Subjects(), driver.Subject(cmd.Context(), *config))
 		var exported bytes.Buffer
-		if trace != "" {
+		if traceFile != "" {
 			if o.Export = &exported; len(files) > 1 {
 				return errors.New("--trace takes one case")
 			}
@@ -77,11 +78,12 @@ A case from drive needs the driver's command after --. A file named - is standar
 		if err := out.replay(cmd, all); err != nil {
 			return err
 		}
-		if trace != "" {
+		if traceFile != "" {
 			if exported.Len() == 0 {
 				return errors.New("--trace: the subject of this case exports no trace")
 			}
-			if err := writeFile(trace, exported.Bytes()); err != nil {
+			trace.End(&exported, all)
+			if err := writeFile(traceFile, exported.Bytes()); err != nil {
 				return err
 			}
 		}

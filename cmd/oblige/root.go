@@ -34,6 +34,7 @@ Exit status:
 		// One line for each command.
 		checkCommand(),
 		driveCommand(),
+		traceCommand(),
 		faultsCommand(),
 		replayCommand(),
 		exploreCommand(),

@@ -10,6 +10,7 @@ import (
 	model "github.com/oblige/oblige/model/marksweep"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
+	"github.com/oblige/oblige/trace"
 )
 
 // shardID has both of its end bits set, so that a header which misplaces it shows.
@@ -80,6 +81,9 @@ type cell struct {
 func newMachine(env *props.Env, judge *obligations.Judge, faults marksweep.Faults) *machine {
 	m := &machine{env: env, judge: judge, faults: faults, monitor: heap.NewMonitor(judge)}
 	m.monitor.Name = func(c heap.Cell) string { return m.name(model.Value(c)) }
+	if env != nil && env.Export() != nil {
+		m.monitor.Record = trace.NewWriter(env.Export()).Heap
+	}
 	return m
 }
 

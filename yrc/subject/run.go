@@ -6,6 +6,7 @@ import (
 	"github.com/oblige/oblige/heap"
 	"github.com/oblige/oblige/props"
 	"github.com/oblige/oblige/sched"
+	"github.com/oblige/oblige/trace"
 	"github.com/oblige/oblige/yrc"
 	"github.com/oblige/oblige/yrc/lemmas"
 )
@@ -19,6 +20,7 @@ type runner struct {
 	monitor *lemmas.Monitor
 	order   order
 	story   *story
+	export  *trace.Writer
 	// listen is observe, except in the benchmark of the collector alone.
 	listen func(*yrc.Event)
 
@@ -67,6 +69,9 @@ func (r *runner) run(s *scenario) {
 	}
 	r.heap.Reset(r.config)
 	r.monitor.Reset(lemmas.Constants{MaxPar: r.config.MaxPar, PromoteAge: r.config.PromoteAge, AgeCap: r.config.AgeCap})
+	if out := r.env.Export(); out != nil {
+		r.export = trace.NewYRCWriter(out, r.monitor.Constants)
+	}
 	r.locks, r.story, r.shadow.Name = [maxFields]sched.Mutex{}, nil, nil
 	for i := range r.mutators {
 		r.mutators[i].reset()
@@ -155,6 +160,9 @@ func (r *runner) observe(e *yrc.Event) {
 	r.order.note(m.cpu, e)
 	if r.story != nil {
 		r.story.tell(e)
+	}
+	if r.export != nil {
+		r.export.YRC(e)
 	}
 	if err := r.monitor.Observe(e); err != nil {
 		panic(err)

@@ -47,4 +47,5 @@ for line in sys.stdin:
     if freed:
         # One step, because a collection may start, and add ids, at any allocation.
         reply["freed"], freed = freed, []
-    print(json.dumps(reply), flush=True)
+    sys.stdout.write(json.dumps(reply) + "\n")
+    sys.stdout.flush()
