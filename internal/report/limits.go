@@ -61,7 +61,8 @@ func (r *Report) Limits() []string {
 func (s *Suite) sources(locked bool) []string {
 	var files []string
 	for _, o := range s.Obligations {
-		file := drift.SourceFile(o.Source)
+		// A source such as "plan.md, task 2" names a place after a comma.
+		file, _, _ := strings.Cut(drift.SourceFile(o.Source), ", ")
 		if !o.Ours && o.Source != "" && drift.Locked(file) == locked && !slices.Contains(files, file) {
 			files = append(files, file)
 		}

@@ -61,10 +61,8 @@ func (d *document) findings() {
 		if c := d.Cause(f); c != nil {
 			breaks = clause(c.ID, c.Broken, f.Suite)
 		}
-		if c := d.Harm(f); c != nil {
-			harm = codes([]string{c.ID}, "heap")
-		} else if i := slices.IndexFunc(f.Breaks, func(b props.Break) bool { return report.Harmful(b.ID) }); i >= 0 {
-			harm = codes([]string{f.Breaks[i].ID}, "heap")
+		if ids := d.harms(f); len(ids) > 0 {
+			harm = codes(ids, "heap")
 		}
 		rows = append(rows, []string{"[" + code(f.Name) + "](#" + anchor(f.Name) + ")", breaks, harm})
 	}
@@ -72,6 +70,17 @@ func (d *document) findings() {
 	for _, f := range upstream {
 		d.finding(f)
 	}
+}
+
+// harms lists the obligations of the heap contract that a fault was seen to break.
+func (d *document) harms(f props.FaultResult) []string {
+	var ids []string
+	for _, b := range d.Breaks(f) {
+		if report.Harmful(b.ID) {
+			ids = append(ids, b.ID)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
 // anchor is the fragment that GitHub gives a heading.
@@ -110,6 +119,8 @@ func (d *document) finding(f props.FaultResult) {
 		d.shown(smallest)
 	}
 	switch {
+	case len(d.harms(f)) == 0:
+		d.block("**Harm.** None was found.")
 	case harm == nil:
 	case report.SameRun(harm, smallest):
 		d.blockf("**Harm.** The same case breaks %s.", code(harm.ID))

@@ -50,14 +50,15 @@ function rank(boxes) {
   spread(boxes.filter((box) => box.root), 0);
   const first = Math.min(ranks.length, 1);
   for (const box of boxes) if (!ranked.has(box)) spread([box], first);
-  for (let depth = 1; depth < ranks.length; depth++) {
-    const above = ranks[depth - 1];
+  const align = (line, beside, neighbours) => {
     const centre = (box) => {
-      const places = [...box.prev].map((parent) => above.indexOf(parent)).filter((place) => place >= 0);
-      return places.length ? places.reduce((a, b) => a + b) / places.length : above.length;
+      const places = [...box[neighbours]].map((other) => beside.indexOf(other)).filter((place) => place >= 0);
+      return places.length ? places.reduce((a, b) => a + b) / places.length : beside.length;
     };
-    ranks[depth].sort((a, b) => centre(a) - centre(b));
-  }
+    line.sort((a, b) => centre(a) - centre(b));
+  };
+  for (let depth = 1; depth < ranks.length; depth++) align(ranks[depth], ranks[depth - 1], "prev");
+  if (ranks.length > 1) align(ranks[0], ranks[1], "next");
   return ranks;
 }
 
