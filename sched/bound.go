@@ -9,18 +9,18 @@ package sched
 // sharing is how a location has been used, in any execution.
 type sharing struct {
 	threads Set
-	written bool
+	modes   mode
 	// trusted says that this pass skipped a preemption because it was not shared.
 	trusted bool
 }
 
-func (s *sharing) shared() bool { return s.written && s.threads.Len() > 1 }
+func (s *sharing) shared() bool { return s.modes == writing && s.threads.Len() > 1 }
 
 type privacy struct{ broken bool }
 
-func (p *privacy) note(l *location, a Actor, write bool) {
+func (p *privacy) note(l *location, a Actor, m mode) {
 	l.threads |= only(Actor(a.Thread()))
-	l.written = l.written || write
+	l.modes |= m
 	p.broken = p.broken || l.trusted && l.shared()
 }
 

@@ -95,7 +95,7 @@ func (x *explorer) hashTouch(n *node, t touch, l *location) {
 			return
 		}
 		content = scramble(n.history)
-	case writesWord, locks:
+	case writesWord, bumpsWord, locks:
 		content = mix(mix(x.salt, uint64(uintptr(t.on))), t.value)
 	}
 	x.state += content - l.content

@@ -19,6 +19,7 @@ const (
 	OpStore
 	OpSwap
 	OpAdd
+	OpBump
 	OpCAS
 	OpFence
 	OpYield
@@ -29,7 +30,7 @@ const (
 )
 
 func (op Op) String() string {
-	return [...]string{"start", "load", "store", "swap", "add", "cas", "fence", "yield", "lock", "unlock", "wake", "flush"}[op]
+	return [...]string{"start", "load", "store", "swap", "add", "add", "cas", "fence", "yield", "lock", "unlock", "wake", "flush"}[op]
 }
 
 // Access is a step that an actor is about to take.
@@ -45,9 +46,9 @@ type Access struct {
 
 func (a *Access) mutex() *Mutex { return (*Mutex)(a.on) }
 
-// Conflicts reports whether both steps touch one word or mutex, and one may write it.
+// Conflicts reports whether both steps touch one word or mutex, and their order may matter.
 func (a *Access) Conflicts(b *Access) bool {
-	return a.on == b.on && a.on != nil && (a.Op != OpLoad || b.Op != OpLoad)
+	return a.on == b.on && a.on != nil && (a.Op != b.Op || a.Op != OpLoad && a.Op != OpBump)
 }
 
 // Event is a step that was taken.

@@ -109,6 +109,18 @@ func TestGhostsKeepOrdersThatWordsDoNotShow(t *testing.T) {
 	assert.Equal(t, 1, orders((*sched.Thread).Reads))
 }
 
+func TestBumpsCommuteUnlessWatched(t *testing.T) {
+	s := newScheduler(t)
+	var w sched.Word
+	bump := func(t *sched.Thread) { t.Bump(&w, 1, sched.Relaxed, "bump") }
+	traces := func() int {
+		return s.Explore(sched.Search{NoCache: true}, func() { w.Set(0); s.Run(bump, bump, bump) }, nil).Traces
+	}
+	assert.Equal(t, 1, traces())
+	s.Watch(&w, func(*sched.Thread, uint64) {})
+	assert.Equal(t, 6, traces())
+}
+
 func TestSearchesThatCannotBeTrustedSaySo(t *testing.T) {
 	s := newScheduler(t)
 	var w sched.Word

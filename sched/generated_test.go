@@ -27,6 +27,7 @@ var opFamilies = [][]string{
 	{"await", "await2", "store", "store", "load"},
 	{"see", "stamp", "load", "store", "skip", "lock"},
 	{"see", "stamp", "guarded", "guarded", "store"},
+	{"bump", "bump", "load", "cas", "await"},
 	{"retry", "forget", "load", "store"},
 	{"check", "load", "store"},
 }
@@ -112,6 +113,8 @@ func (m *machine) interpret(t *sched.Thread, code []instruction, r, seen *uint64
 			*r, _ = t.CAS(w, v%2, (v+1)%3, in.Op)
 		case "add":
 			*r = t.Add(w, int64(v), sched.Relaxed, in.Op)
+		case "bump":
+			t.Bump(w, int64(v)-1, sched.Relaxed, in.Op)
 		case "swap":
 			*r = t.Swap(w, v, sched.Relaxed, in.Op)
 		case "fence":

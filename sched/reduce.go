@@ -106,7 +106,7 @@ func (x *explorer) raceBlockedLocks() {
 		return
 	}
 	for a := range x.s.locking.All {
-		u := useOf(x.locations.number(x.s.threads[a].next.on), true)
+		u := useOf(x.locations.number(x.s.threads[a].next.on), writing)
 		x.locations.list[u.location()].mutex = true
 		x.foresee(a, u)
 		x.raceFuture(a, u)
@@ -118,7 +118,7 @@ func (x *explorer) raceFuture(a Actor, u use) {
 	l := &x.locations.list[u.location()]
 	x.rivals = x.rivals[:0]
 	if !l.mutex {
-		x.addRivals(l.last, u.writes())
+		x.addRivals(x.conflicting(l.last, u.mode()))
 	} else if p := x.lastLock(x.records[l.last]); p >= x.floor {
 		x.rivals = append(x.rivals, p)
 	}

@@ -41,7 +41,7 @@ func everything(run func(...func(*sched.Thread))) {
 		t.Swap(&swapped, 7, sched.AcqRel, "swap")
 		t.Fence("fence")
 		t.Yield("")
-		t.Add(&arrived, 1, sched.Release, "arrive")
+		t.Bump(&arrived, 1, sched.Release, "arrive")
 		t.Await("barrier", func() bool { return t.Load(&arrived, sched.Acquire, "arrived") == 3 })
 		t.Store(&swapped, 9, sched.Release, "last")
 	}

@@ -192,7 +192,7 @@ func (x *explorer) conflict(f *footprint, uses []use) bool {
 			// Moving locations are numbered as they are met, so two that were met
 			// after the executions parted may be the same.
 			same := a.location() == b.location() || x.moving && min(a.location(), b.location()) >= f.known
-			if same && (a.writes() || b.writes()) {
+			if same && a.mode()|b.mode() == writing {
 				return true
 			}
 		}

@@ -109,6 +109,18 @@ func (t *Thread) Add(w *Word, delta int64, o Order, at string) (old uint64) {
 	return old
 }
 
+// Bump is an Add whose result is not wanted. Two bumps of a word commute, which
+// spares exhaustive search both of their orders.
+func (t *Thread) Bump(w *Word, delta int64, o Order, at string) {
+	if t.s == nil {
+		atomic.AddUint64(&w.v, uint64(delta))
+		return
+	}
+	t.step(OpBump, address(w), o, at)
+	t.drain()
+	t.commit(w, w.v+uint64(delta))
+}
+
 // CAS writes v to w if w holds old, and returns what it held. A CAS that fails is a read.
 func (t *Thread) CAS(w *Word, old, v uint64, at string) (seen uint64, ok bool) {
 	if t.s == nil {

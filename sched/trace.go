@@ -49,8 +49,8 @@ type event struct {
 	// asked is the step after which a waking thread last looked.
 	wakes Set
 	asked int
-	// old is the value that the step found in its word.
-	old uint64
+	// old is the value that the step found in its word, and now the one it left.
+	old, now uint64
 	// races holds the earlier steps that this one could have come before.
 	races []int
 	// fatal says that the execution ended in this step.
@@ -59,26 +59,31 @@ type event struct {
 	history, before uint64
 }
 
-// use is a location's number, and whether it is written.
+// mode is how a location is used. Two uses conflict if together they make a write.
+type mode uint8
+
+const (
+	reading mode = 1 << iota
+	bumping
+	writing = reading | bumping
+)
+
+// use is a location's number with a mode.
 type use int32
 
-func useOf(location int32, write bool) use {
-	if write {
-		return use(location<<1 | 1)
-	}
-	return use(location << 1)
-}
+func useOf(location int32, m mode) use { return use(location<<2) | use(m) }
 
-func (u use) location() int32 { return int32(u >> 1) }
-func (u use) writes() bool    { return u&1 != 0 }
+func (u use) location() int32 { return int32(u >> 2) }
+func (u use) mode() mode      { return mode(u) & writing }
 
-// record is one step's use of a location, linked to the uses before it.
+// record is one step's use of a location, linked to the uses before it. They fall
+// into runs that commute: some reads, some bumps, or one write.
 type record struct {
-	step   int
-	writes bool
-	// previous is the location's record before this one, and write the latest of
-	// those that writes. Record 0 stands for none.
-	previous, write int32
+	step int
+	mode mode
+	// previous is the location's record before this one, and beforeRun the one
+	// before this one's run. Record 0 stands for none.
+	previous, beforeRun int32
 	// content is the location's hash before the step.
 	content uint64
 }
@@ -88,6 +93,7 @@ type touchKind uint8
 const (
 	readsWord touchKind = iota
 	readsGhost
+	bumpsWord
 	writesWord
 	writesGhost
 	locks
@@ -96,6 +102,16 @@ const (
 	learns
 	forgets
 )
+
+func (k touchKind) mode() mode {
+	switch {
+	case k < bumpsWord:
+		return reading
+	case k == bumpsWord:
+		return bumping
+	}
+	return writing
+}
 
 type touch struct {
 	on    address
@@ -164,14 +180,16 @@ func (x *explorer) note(t *Thread, old, v uint64, wrote bool) {
 		for _, w := range t.awaited {
 			x.touch(address(w), readsWord, 0)
 		}
+	case step.Op == OpBump && x.s.watchers.changed[(*Word)(step.on)] == nil:
+		x.touch(step.on, bumpsWord, v)
 	case wrote:
 		x.touch(step.on, writesWord, v)
 	case step.Op == OpLoad || step.Op == OpCAS:
 		x.touch(step.on, readsWord, 0)
 	}
 	n := x.path[x.open]
-	n.old, n.access.expected = old, step.expected
-	if step.Op == OpStore {
+	n.old, n.now, n.access.expected = old, v, step.expected
+	if step.Op == OpStore || step.Op == OpBump {
 		old = 0
 	}
 	x.touch(nil, learns, old)
@@ -242,32 +260,33 @@ func (x *explorer) apply(q int, n *node, t touch) {
 	}
 	n.addresses = mix(n.addresses, uint64(uintptr(t.on)))
 	number := x.locations.number(t.on)
-	l, write := &x.locations.list[number], t.kind >= writesWord
+	l, m := &x.locations.list[number], t.kind.mode()
 	l.mutex = t.kind >= locks
 	if last := &x.records[l.last]; last.step != q {
-		x.records = append(x.records, record{step: q, writes: write, previous: l.last, write: x.lastWrite(l), content: l.content})
+		x.records = append(x.records, record{step: q, mode: m, previous: l.last, beforeRun: x.conflicting(l.last, m), content: l.content})
 		l.last = int32(len(x.records) - 1)
-		n.uses = append(n.uses, useOf(number, write))
-	} else if write && !last.writes {
-		last.writes = true
-		n.uses[len(n.uses)-(len(x.records)-int(l.last))] |= 1
+		n.uses = append(n.uses, useOf(number, m))
+	} else if last.mode != m {
+		last.mode, last.beforeRun = writing, last.previous
+		n.uses[len(n.uses)-(len(x.records)-int(l.last))] = useOf(number, writing)
 	}
 	if t.kind == readsGhost || t.kind == writesGhost {
-		n.ghosts = mix(n.ghosts, uint64(useOf(number, write)))
+		n.ghosts = mix(n.ghosts, uint64(useOf(number, m)))
 		// A wakeup tree must know what a step will touch once it is moved.
 		x.useSourceSets()
 	}
 	if x.Bounded {
-		x.privacy.note(l, n.actor, write)
+		x.privacy.note(l, n.actor, m)
 	}
 	x.hashTouch(n, t, l)
 }
 
-func (t *tracer) lastWrite(l *location) int32 {
-	if t.records[l.last].writes {
-		return l.last
+// conflicting is the latest record, up to the given one, that conflicts with a use in mode m.
+func (t *tracer) conflicting(last int32, m mode) int32 {
+	if r := &t.records[last]; r.mode|m != writing {
+		return r.beforeRun
 	}
-	return t.records[l.last].write
+	return last
 }
 
 // undo takes back the last step of the path.
@@ -303,22 +322,10 @@ func join(clock, other []int32) {
 	}
 }
 
-// addRivals adds to x.rivals the steps that directly conflict with a use that
-// comes after the given record: the last write, or else the reads since.
-func (x *explorer) addRivals(last int32, write bool) {
-	r := &x.records[last]
-	switch {
-	case r.writes:
-	case write:
-		for ; !r.writes && r.step >= x.floor; r = &x.records[r.previous] {
-			x.rivals = append(x.rivals, r.step)
-		}
-		return
-	default:
-		r = &x.records[r.write]
-	}
-	if r.step >= x.floor {
-		x.rivals = append(x.rivals, r.step)
+// addRivals adds to x.rivals the steps of the run that ends in the given record.
+func (x *explorer) addRivals(last int32) {
+	for i := last; i != x.records[last].beforeRun && x.records[i].step >= x.floor; i = x.records[i].previous {
+		x.rivals = append(x.rivals, x.records[i].step)
 	}
 }
 
@@ -327,7 +334,7 @@ func (x *explorer) order(q int, n *node) {
 	n.clock, n.races, x.rivals = x.clockOf(n.clock, n.previous, n.enabler), n.races[:0], x.rivals[:0]
 	unlock := -1
 	for _, r := range x.records[len(x.records)-len(n.uses):] {
-		x.addRivals(r.previous, r.writes)
+		x.addRivals(r.beforeRun)
 	}
 	if n.access.Op == OpLock {
 		// A lock cannot come before the unlock that lets it in, only before that one's lock.

@@ -54,7 +54,7 @@ func (t *Thread) flush() {
 
 // drains reports whether the step needs an empty buffer.
 func (a *Access) drains() bool {
-	return a.Op == OpSwap || a.Op == OpAdd || a.Order == SeqCst && a.Op != OpLoad
+	return a.Op == OpSwap || a.Op == OpAdd || a.Op == OpBump || a.Order == SeqCst && a.Op != OpLoad
 }
 
 // drain empties the buffer as part of the step in progress.

@@ -78,7 +78,11 @@ func (x *explorer) plan(p, q int) {
 	order = append(order, footprint{actor: racer.actor, uses: racer.uses})
 	if racer.access.Op == OpCAS {
 		// Before p it sees what p saw, and writes only if that is what it expects.
-		x.flipped[0] = useOf(racer.uses[0].location(), x.valueBefore(n, racer) == racer.access.expected)
+		m := reading
+		if valueBefore(n, racer) == racer.access.expected {
+			m = writing
+		}
+		x.flipped[0] = useOf(racer.uses[0].location(), m)
 		order[len(order)-1].uses = x.flipped[:]
 	}
 	x.wakeups.order = order
@@ -90,10 +94,13 @@ func (x *explorer) plan(p, q int) {
 	x.insert(&n.guide, order)
 }
 
-// valueBefore is what racer would find in its word if it overtook n. A read leaves it as it is.
-func (x *explorer) valueBefore(n, racer *node) uint64 {
-	if n.uses[0].writes() {
+// valueBefore is what racer would find in its word if it overtook n.
+func valueBefore(n, racer *node) uint64 {
+	switch n.uses[0].mode() {
+	case writing:
 		return n.old
+	case bumping:
+		return racer.old - (n.now - n.old)
 	}
 	return racer.old
 }

@@ -111,7 +111,7 @@ func (t *Thread) finish(parked bool) {
 	t.state = hasNoLock
 	t.leaveFence()
 	if n := t.cpu.Add(&h.collections, 1, sched.Relaxed, "finish.count") + 1; n%uint64(h.cfg.EpochLen) == 0 {
-		t.cpu.Add(&h.epoch, 1, sched.Relaxed, "finish.epoch")
+		t.cpu.Bump(&h.epoch, 1, sched.Relaxed, "finish.epoch")
 	}
 	if parked {
 		t.park()

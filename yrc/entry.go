@@ -12,7 +12,7 @@ func (t *Thread) FullCollect() {
 	if t.state == collecting {
 		return
 	}
-	t.cpu.Add(&t.h.epoch, 1, sched.Relaxed, "full.epoch")
+	t.cpu.Bump(&t.h.epoch, 1, sched.Relaxed, "full.epoch")
 	t.collect(1, 0, t.h.stripes)
 	t.releasePending()
 }

@@ -19,25 +19,25 @@ func (t *Thread) InSequence(change func()) {
 		if t.has(WeakFence) {
 			t.cpu.Store(mine, t.cpu.Load(mine, sched.Relaxed, "seq.own")+1, sched.Release, "seq.add")
 		} else {
-			t.cpu.Add(mine, 1, sched.SeqCst, "seq.add")
+			t.cpu.Bump(mine, 1, sched.SeqCst, "seq.add")
 		}
 		t.emit(Event{Kind: FenceAdded})
 		if t.cpu.Load(&h.gcActive, sched.SeqCst, "seq.check") == 0 {
 			break
 		}
-		t.cpu.Add(mine, -1, sched.SeqCst, "seq.retreat")
+		t.cpu.Bump(mine, -1, sched.SeqCst, "seq.retreat")
 		t.cpu.Await("seq.await", func() bool { return t.cpu.Load(&h.gcActive, sched.Acquire, "seq.poll") == 0 })
 	}
 	t.emit(Event{Kind: FenceEntered})
 	t.state = hasMutatorLock
 	change()
 	t.state = hasNoLock
-	t.cpu.Add(mine, -1, sched.SeqCst, "seq.leave")
+	t.cpu.Bump(mine, -1, sched.SeqCst, "seq.leave")
 	t.emit(Event{Kind: FenceLeft})
 }
 
 func (t *Thread) enterFence() {
-	t.cpu.Add(&t.h.gcActive, 1, sched.SeqCst, "fence.add")
+	t.cpu.Bump(&t.h.gcActive, 1, sched.SeqCst, "fence.add")
 	t.emit(Event{Kind: FenceAdded, Flag: true})
 	for _, counter := range t.h.seqActive {
 		t.cpu.Await("fence.await", func() bool { return t.cpu.Load(counter, sched.SeqCst, "fence.check") == 0 })
@@ -46,6 +46,6 @@ func (t *Thread) enterFence() {
 }
 
 func (t *Thread) leaveFence() {
-	t.cpu.Add(&t.h.gcActive, -1, sched.SeqCst, "fence.leave")
+	t.cpu.Bump(&t.h.gcActive, -1, sched.SeqCst, "fence.leave")
 	t.emit(Event{Kind: FenceLeft, Flag: true})
 }

@@ -93,7 +93,7 @@ func (t *Thread) clearField(c Cell, field int, at string) {
 }
 
 func (t *Thread) allocate(value uint64, at string) Cell {
-	t.cpu.Add(&t.h.cells.live, 1, sched.AcqRel, at)
+	t.cpu.Bump(&t.h.cells.live, 1, sched.AcqRel, at)
 	t.cpu.Writes(&t.h.cells.ghost)
 	c := t.h.cells.allocate()
 	t.h.cells.word(c, valueWord).Set(value)
@@ -102,7 +102,7 @@ func (t *Thread) allocate(value uint64, at string) Cell {
 }
 
 func (t *Thread) dispose(c Cell, at string) {
-	t.cpu.Add(&t.h.cells.live, -1, sched.AcqRel, at)
+	t.cpu.Bump(&t.h.cells.live, -1, sched.AcqRel, at)
 	t.cpu.Writes(&t.h.cells.ghost)
 	t.emit(Event{Kind: Freed, Cell: c.ID()})
 	t.h.cells.dispose(c)

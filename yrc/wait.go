@@ -20,4 +20,4 @@ func (t *Thread) parkUntil(at string, ready func() bool) {
 }
 
 // wake is collectorEvent.
-func (t *Thread) wake() { t.cpu.Add(&t.h.wakeups, 1, sched.AcqRel, "wake") }
+func (t *Thread) wake() { t.cpu.Bump(&t.h.wakeups, 1, sched.AcqRel, "wake") }

@@ -90,7 +90,7 @@ active [3] proctype adder() {
 		}
 	:: else -> break
 	od;
-	d_step { ended++; assert(ended < 3 || x == 3 * N) }
+	atomic { ended++; assert(ended < 3 || x == 3 * N) }
 }
 #endif
 
@@ -111,7 +111,7 @@ active [3] proctype user() {
 		fi
 	od;
 again:
-	d_step { n = top; m = 0 };
+	atomic { n = top; m = 0 };
 	hazard[_pid] = n;
 	if
 	:: top != n -> goto again
@@ -129,6 +129,6 @@ again:
 	:: d_step { u < 3 && (u == _pid || hazard[u] != n) -> u++ }
 	:: u < 3 && u != _pid && hazard[u] == n -> break
 	od;
-	d_step { ended++; assert(ended < 3 || top == 0); n = 0; u = 0 }
+	atomic { ended++; assert(ended < 3 || top == 0); n = 0; u = 0 }
 }
 #endif
