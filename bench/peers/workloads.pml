@@ -95,7 +95,8 @@ active [3] proctype adder() {
 #endif
 
 #ifdef TREIBER
-byte top = 1, next[4] = {0, 2, 0, 0}, hazard[3], ended;
+byte top = 1, hazard[3], ended;
+byte next[4] = {0, 2, 0, 0};
 bool freed[4];
 
 active [3] proctype user() {
