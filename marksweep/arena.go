@@ -70,6 +70,17 @@ func (a *arena) free(cell Word, size int) {
 	a.words[cell.address()], a.vacant[size] = a.vacant[size], Word(cell.address())
 }
 
+// inUse counts the words that are on no list of freed cells.
+func (a *arena) inUse() int {
+	words := len(a.words) - 1
+	for size, address := range a.vacant {
+		for ; address != 0; address = a.words[address] {
+			words -= size
+		}
+	}
+	return words
+}
+
 // at returns the memory from the start of a cell. It is valid until the next allocation.
 func (a *arena) at(cell Word) []Word {
 	a.observer.Touched(cell)

@@ -60,6 +60,9 @@ func (s *Shard) Reset(config Config) {
 	s.collector = collector{grey: s.grey[:0]}
 }
 
+// InUse counts the words and the containers' stores that cannot be reused yet. It takes linear time.
+func (s *Shard) InUse() (words, stores int) { return s.memory.inUse(), len(s.items) - len(s.spare) }
+
 func (s *Shard) has(fault Faults) bool { return s.config.Faults.has(fault) }
 
 // New allocates an object with nil fields, or an empty container.

@@ -6,6 +6,7 @@
 # PATTERN selects obligations as in `oblige check`; the default is DIR's last part.
 # PERCENT is each mutant's share of the default budget. SKIP is a regular
 # expression for the names of files to leave alone. Run it from the module's root.
+# WORKERS mutants are tested at once, each on one core. GREMLINS names an installed copy.
 set -eu
 dir=${1:?name a package directory, such as marksweep}
 dir=${dir%/}
@@ -40,7 +41,8 @@ GO
 
 # A mutant may allocate without end. Not every system can limit that.
 ulimit -d 4000000 2>/dev/null || true
-GOFLAGS="-vet=off -count=1 -ldflags=-w" $gremlins unleash "./$dir" --workers "${WORKERS:-1}" \
+GOMAXPROCS=1 GOGC=400 GOFLAGS="-vet=off -count=1 -ldflags=-w ${GOFLAGS:-}" \
+	$gremlins unleash "./$dir" --workers "${WORKERS:-1}" \
 	--exclude-files / --exclude-files "$skip" --timeout-coefficient 10 \
 	--invert-assignments --invert-bitwise --invert-bwassign --invert-logical --invert-loopctrl \
 	--remove-self-assignments | tee "$copy/log"

@@ -52,7 +52,7 @@ func (f Figure) String() string {
 // FiguresAgree holds the trace, the headers and a case's assertions to the truth.
 var FiguresAgree = obligations.New(obligations.Spec[Figure]{
 	ID:    "marksweep/figures_agree",
-	Gloss: "Each figure of a slice's trace line, of a header and of a case's assertions, and each scalar read, is the one that the checker finds.",
+	Gloss: "Each figure of a slice's trace line, of a header, of the memory in use and of a case's assertions, and each scalar read, is the one that the checker finds.",
 	Ours:  true,
 	Then:  func(f Figure) bool { return f.Stated == f.Found },
 })

@@ -2,6 +2,7 @@ package subject
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/oblige/oblige/heap"
 	"github.com/oblige/oblige/marksweep"
@@ -208,6 +209,12 @@ func (m *machine) windDown() {
 		m.execute(&program.Statement{Op: program.Collect, N: budget})
 	}
 	m.auditFrees()
+	// A cell that was never freed has been judged. This is for memory that is lost as it is freed.
+	if !slices.ContainsFunc(m.cells[1:], func(c cell) bool { return c.frees != 1 }) {
+		words, stores := m.shard.InUse()
+		m.figure("the words in use at the end", words, 0)
+		m.figure("the containers' stores in use at the end", stores, 0)
+	}
 }
 
 // auditFrees holds every cell to have been freed.
