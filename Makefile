@@ -15,3 +15,7 @@ report-check: ## Fail if either of them is stale
 
 drivers: ## Check real collectors through examples/drivers, and the C recorder's example
 	sh examples/drivers/run.sh
+
+.PHONY: mutants
+mutants: ## Mutate DIR (yrc, interp/fugc or marksweep), with the obligations as its only tests
+	internal/mutants/run.sh '$(DIR)' '$(PATTERN)' '$(PERCENT)' '$(SKIP)'
