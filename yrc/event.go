@@ -80,7 +80,9 @@ func (t *Thread) emit(e Event) {
 }
 
 func (h *Heap) emit(thread int, e Event) {
-	e.Thread = thread
-	h.event = e
-	h.cfg.Observe(&h.event)
+	// Field by field, the values go straight from registers to their places.
+	out := &h.event
+	out.Kind, out.Flag, out.Thread, out.Cell, out.Target = e.Kind, e.Flag, thread, e.Cell, e.Target
+	out.Index, out.Value, out.Word = e.Index, e.Value, e.Word
+	h.cfg.Observe(out)
 }

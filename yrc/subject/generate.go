@@ -1,44 +1,15 @@
 package subject
 
-import (
-	"math/bits"
-
-	"pgregory.net/rapid"
-)
+import "pgregory.net/rapid"
 
 var variableNames = []string{"x", "y", "z", "w"}
 
-// dice draws evenly, where rapid's integers favour small values. All-false
-// bits, towards which rapid shrinks, give the first and simplest choice.
-type dice struct{ *rapid.T }
-
-var bit = rapid.Bool()
-
-func (d dice) below(n int) int {
-	width := bits.Len(uint(n - 1))
-	if n&(n-1) != 0 {
-		width += 2
-	}
-	drawn := 0
-	for range width {
-		if drawn <<= 1; bit.Draw(d.T, "") {
-			drawn++
-		}
-	}
-	return drawn * n >> width
-}
-
-func (d dice) oneIn(n int) bool { return d.below(n) == n-1 }
-
-func pick[T any](d dice, choices ...T) T { return choices[d.below(len(choices))] }
-
-// builder writes a scenario, and follows which variables may hold a cell so
-// that few operations come to nothing.
+// builder writes a scenario.
 type builder struct {
 	dice
 	*scenario
+	sketch                         sketch
 	threadCount, variables, fields int
-	held                           [maxThreads]uint
 	inSetup                        bool
 	// mutations is this scenario's own mix of operations.
 	mutations []opKind
@@ -56,8 +27,8 @@ func generate(t *rapid.T) *scenario {
 	b.mix()
 	b.shape()
 	b.distribute()
-	for range pick(d, 0, 0, 0, 1, 1, 2, 3, 4) {
-		if thread := b.below(b.threadCount); b.oneIn(3) {
+	for range pick(d, 0, 0, 0, 0, 1, 1, 2, 4) {
+		if thread := b.below(b.threadCount); b.oneIn(2) {
 			b.collect(thread)
 		} else {
 			b.mutate(thread)
@@ -112,29 +83,12 @@ func (b *builder) mix() {
 }
 
 func (b *builder) add(o op) {
-	switch held := &b.held[o.thread]; o.kind {
-	case opNew, opCopy, opShare, opLoad, opMoveOut:
-		*held |= 1 << o.v
-	case opDrop:
-		*held &^= 1 << o.v
-	case opMoveIn:
-		*held &^= 1 << o.w
-	}
+	b.sketch.apply(o)
 	if b.inSetup {
 		b.setup = append(b.setup, o)
 	} else {
 		b.threads[o.thread] = append(b.threads[o.thread], o)
 	}
-}
-
-func (b *builder) holds(thread, v int) bool { return b.held[thread]>>v&1 == 1 }
-
-// someHeld draws from a set of variables that is not empty.
-func (b *builder) someHeld(held uint) int {
-	for range b.below(bits.OnesCount(held)) {
-		held &= held - 1
-	}
-	return bits.TrailingZeros(held)
 }
 
 // shape has the first thread build a ring, a chain or any graph, and perhaps
@@ -164,15 +118,17 @@ func (b *builder) shape() {
 	}
 }
 
-// distribute shares the cells out, and drops some, which makes them candidates.
+// distribute hands the cells out. What the first thread drops becomes a candidate.
 func (b *builder) distribute() {
+	// A heap with few holders is one drop away from garbage.
+	holders := pick(b.dice, 2, 4)
 	for v := range b.variables {
 		for thread := 1; thread < b.threadCount; thread++ {
-			if b.oneIn(2) {
+			if v == 0 && b.oneIn(2) || b.oneIn(holders) {
 				b.add(op{kind: opShare, thread: thread, v: v})
 			}
 		}
-		if b.oneIn(2) {
+		if !b.oneIn(holders) {
 			b.add(op{kind: opDrop, v: v})
 		}
 	}
@@ -185,13 +141,20 @@ func (b *builder) distribute() {
 	}
 }
 
-// program alternates a few mutations with a collection.
+// program alternates a few mutations with a collection. Some threads only
+// mutate, and some only collect. Any of them may come first, so each starts
+// from the heap as the set-up leaves it.
 func (b *builder) program(thread int) {
-	for range pick(b.dice, 1, 1, 1, 2, 2, 2, 2, 3) {
-		for range pick(b.dice, 0, 1, 1, 1, 2, 2, 2, 3) {
-			b.mutate(thread)
+	defer func(afterSetup sketch) { b.sketch = afterSetup }(b.sketch)
+	const both, collector, mutator = 0, 1, 2
+	role := pick(b.dice, both, both, both, both, both, collector, collector, mutator)
+	for range pick(b.dice, 1, 1, 1, 1, 2, 2, 2, 3) {
+		if role != collector {
+			for range pick(b.dice, 0, 1, 1, 1, 2, 2, 2, 3) {
+				b.mutate(thread)
+			}
 		}
-		if !b.oneIn(8) {
+		if role != mutator {
 			b.collect(thread)
 		}
 	}
@@ -209,27 +172,50 @@ func (b *builder) collect(thread int) {
 }
 
 func (b *builder) mutate(thread int) {
-	held := b.held[thread]
-	o := op{kind: opNew, thread: thread, v: b.below(max(2, b.variables))}
-	if held == 0 {
-		b.add(o)
-		return
+	held := b.sketch.held(thread)
+	o := op{kind: pick(b.dice, b.mutations...), thread: thread}
+	switch {
+	case held == 0:
+		o.kind = opNew
+	case held.size() == 1 && o.kind == opMoveIn:
+		o.kind = opAssign
 	}
-	o.kind = pick(b.dice, b.mutations...)
-	if o.kind != opNew && o.kind != opDrop && o.kind != opClear {
-		o.w = b.someHeld(held)
-	}
-	if o.kind == opMoveIn {
-		if held &^= 1 << o.w; held == 0 {
-			o.kind, held = opAssign, 1<<o.w
-		}
-	}
-	if o.kind == opDrop || o.writesField() {
-		o.v = b.someHeld(held)
-	}
-	if o.usesField() {
-		o.n = b.below(b.fields)
+	switch o.kind {
+	case opNew:
+		o.v = b.destination(held)
+	case opCopy:
+		o.v, o.w = b.destination(held), b.among(held)
+	case opDrop:
+		o.v = b.among(held)
+	case opAssign:
+		o.v, o.n, o.w = b.among(held), b.below(b.fields), b.among(held)
+	case opMoveIn:
+		o.w = b.among(held)
+		o.v, o.n = b.among(held.without(o.w)), b.below(b.fields)
+	case opClear:
+		o.v, o.n = b.edge(thread, held)
+	case opLoad, opMoveOut:
+		o.v = b.destination(held)
+		o.w, o.n = b.edge(thread, held)
 	}
 	o.fenced = b.fenced && o.writesField()
 	b.add(o)
+}
+
+// destination is as often an empty variable as any variable.
+func (b *builder) destination(held varSet) int {
+	if empty := ^held & (1<<sketchVariables - 1); empty != 0 && b.oneIn(2) {
+		return empty.nth(0)
+	}
+	return b.below(max(2, b.variables))
+}
+
+// edge tries twice for a field that is not nil.
+func (b *builder) edge(thread int, held varSet) (v, field int) {
+	for range 2 {
+		if v, field = b.among(held), b.below(b.fields); b.sketch.target(thread, v, field) != 0 {
+			break
+		}
+	}
+	return v, field
 }

@@ -1,6 +1,10 @@
 package subject
 
-import "github.com/oblige/oblige/yrc"
+import (
+	"slices"
+
+	"github.com/oblige/oblige/yrc"
+)
 
 // Limits of a scenario.
 const (
@@ -110,6 +114,15 @@ func newScenario() *scenario {
 		s.settings[i] = k.unset
 	}
 	return s
+}
+
+func (s *scenario) clone() *scenario {
+	out := *s
+	out.setup = slices.Clone(s.setup)
+	for thread, program := range s.threads {
+		out.threads[thread] = slices.Clone(program)
+	}
+	return &out
 }
 
 // ops yields the set-up, then each thread's program.

@@ -33,6 +33,8 @@ var spec = props.Spec[*scenario]{
 	Format:   format,
 	Parse:    parse,
 	Ops:      (*scenario).size,
+	Simplify: simplify,
+	Small:    small,
 	Start:    func(env *props.Env) func(*scenario) { return newRunner(env).run },
 }
 
