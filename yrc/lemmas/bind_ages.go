@@ -12,7 +12,7 @@ func (m *Monitor) claimWrote(t *thread, c *cell, word yrc.ClaimWord) {
 	case !word.IsStamp():
 		t.nodes = append(t.nodes, node{cell: c, before: t.read, after: t.read, group: c.group})
 		c.owner, c.node, c.group = col, len(t.nodes)-1, group{}
-		c.saved, c.lowered, c.peeked = false, false, false
+		c.interference = interference{}
 	case c.owner == col:
 		n := &t.nodes[c.node]
 		n.after, n.stamped = word, true

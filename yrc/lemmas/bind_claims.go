@@ -10,7 +10,11 @@ import (
 // decided judges claimCell's decision r on c, reached from the given cell or as a root.
 func (m *Monitor) decided(t *thread, c *cell, from yrc.ID, r ClaimResult) {
 	col := t.current
-	m.checkScan(t, r == Refuse)
+	owner := m.tagged(t.read.Tag())
+	// A solo capture makes no scan.
+	if owner != nil && owner != col && !col.solo {
+		m.checkScan(t, owner, r == Refuse)
+	}
 
 	i := &m.scratch.decision
 	*i = decision{x: c.name, myTag: col.tag, curEpoch: col.epoch, promoteAge: m.PromoteAge, word: modelWord(t.read), r: r}
@@ -20,10 +24,11 @@ func (m *Monitor) decided(t *thread, c *cell, from yrc.ID, r ClaimResult) {
 	// If the tag left the table during the scan, either answer is right.
 	i.active = m.isActive(i.word.Tag) || r == Refuse && t.activeAtRead
 	taggedCellRefused.Check(m.judge, i)
-	if owner := c.batch; owner != nil && owner.tag == i.word.Tag && owner.commitT != Never {
+	// The tag that protects a batch protects the survivors that carry it too.
+	if owner != nil && owner.hasDead {
 		i.commitT, i.releaseT, i.u, i.activeAt = owner.commitT, owner.releaseT, m.now, owner.active
 		noForeignClaimWhileParked.Check(m.judge, i)
-		if r == Refuse {
+		if r == Refuse && c.batch == owner {
 			m.reach(DeadCellRefused)
 		}
 	}

@@ -70,11 +70,11 @@ func (m *Monitor) validated(t *thread) {
 	col.commitT = m.now
 	for _, n := range t.nodes {
 		c := n.cell
-		if c.lowered && c.owner == col {
-			decrementLeavesTrace.Check(m.judge, interference{c.name, c.flagged, c.peeked})
+		if c.owner == col {
+			m.checkInterference(c)
 		}
 		if c.batch == col {
-			c.garbageAtCommit = !m.heap.Reachable(shadow(c.name.id))
+			col.hasDead, c.garbageAtCommit = true, !m.heap.Reachable(shadow(c.name.id))
 			m.checkDeferral(c, m.now, Never)
 			deadCellsUnlisted.Check(m.judge, m.countOf(c))
 		}
@@ -147,15 +147,17 @@ func (m *Monitor) graceEnded(t *thread) {
 	t.batch, batch.releaseT = nil, m.now
 	t.waitEnd = m.now
 	for _, other := range batch.watched {
-		i := &m.scratch.graceCheck
-		*i = graceCheck{
-			w: batch.watch, s: other.slot, tg: other.tag, start: other.start, finish: other.until(m.now), t: m.now,
-			shown: other.shown, table: m.table,
-		}
-		graceCheckSound.Check(m.judge, i)
+		m.checkGrace(batch.watch, other)
 	}
 	clear(batch.watched)
 	batch.watched = batch.watched[:0]
+}
+
+// checkGrace judges a check of w that passes now, against one capture on it.
+func (m *Monitor) checkGrace(w WatchList, col *collection) {
+	i := &m.scratch.graceCheck
+	*i = graceCheck{w: w, s: col.slot, tg: col.tag, start: col.start, finish: col.until(m.now), t: m.now, shown: col.shown, table: m.table}
+	graceCheckSound.Check(m.judge, i)
 }
 
 // fenceLeft judges the thread's last wait. If that ended in time, so did the earlier ones.

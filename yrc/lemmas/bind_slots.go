@@ -82,6 +82,9 @@ func (m *Monitor) slotSet(t *thread, k int, store func(*SlotState)) {
 		m.captureBegan(col)
 	case col.capturing() && col.own.Phase != Capturing:
 		col.finish = m.now - 1
+		// Any commit could have watched this capture, and passed its check now.
+		m.scratch.alone[0] = Watched{Slot: col.slot, Tag: col.tag}
+		m.checkGrace(m.scratch.alone[:], col)
 	}
 }
 
@@ -130,14 +133,19 @@ func (m *Monitor) tGrow(col *collection) Time {
 	return col.start
 }
 
-// checkScan judges isActiveTag on the word that t read last. A solo capture makes no scan.
-func (m *Monitor) checkScan(t *thread, found bool) {
-	tag := t.read.Tag()
-	k := slices.IndexFunc(m.slots, func(s slot) bool { return s.latest != nil && s.latest.tag == tag })
-	if k < 0 || t.current.solo || tag == t.current.tag {
-		return
+// tagged returns the collection with this tag, if no other has taken its slot since.
+func (m *Monitor) tagged(tag Tag) *collection {
+	for _, s := range m.slots {
+		if s.latest != nil && s.latest.tag == tag {
+			return s.latest
+		}
 	}
-	owner := m.slots[k].latest
+	return nil
+}
+
+// checkScan judges isActiveTag on the word that t read last, which has the owner's tag.
+func (m *Monitor) checkScan(t *thread, owner *collection, found bool) {
+	k, tag := owner.slot, owner.tag
 	for len(t.tagsAtScan) <= k {
 		t.tagsAtScan = append(t.tagsAtScan, 0)
 	}

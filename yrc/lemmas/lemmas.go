@@ -30,7 +30,7 @@ var OptProof = []obligations.Statement{
 }
 
 // Ours lists what the proofs rely on or leave open, and the reference keeps.
-var Ours = []obligations.Statement{claimDecisionFollowed, decrementLeavesTrace, deadCellsUnlisted, countsExact}
+var Ours = []obligations.Statement{claimDecisionFollowed, decrementLeavesTrace, unlinkLeavesTrace, deadCellsUnlisted, countsExact}
 
 // All lists every obligation of suite yrc.
 var All = slices.Concat(OptProof, Ours)

@@ -52,6 +52,7 @@ type Monitor struct {
 		decision
 		deferral
 		waitGraph
+		alone [1]Watched
 	}
 }
 
@@ -81,7 +82,7 @@ func (m *Monitor) Observe(e *yrc.Event) error {
 	m.now++
 	t := m.thread(e.Thread)
 	switch e.Kind {
-	case yrc.Allocated, yrc.Touched, yrc.Stored, yrc.Loaded, yrc.Counted, yrc.Freed, yrc.Held, yrc.Released, yrc.Settled:
+	case yrc.Allocated, yrc.Touched, yrc.Stored, yrc.Loaded, yrc.Counted, yrc.Freed, yrc.Held, yrc.Released, yrc.Returned, yrc.Settled:
 		m.observeHeap(t, e)
 	case yrc.BoundRead:
 		m.boundRead(t)
@@ -133,6 +134,7 @@ func (m *Monitor) observeHeap(t *thread, e *yrc.Event) {
 	case yrc.Touched:
 		m.touched(t, e.Cell)
 	case yrc.Stored:
+		m.overwritten(t, e)
 		m.heap.Store(x, e.Index, shadow(e.Target))
 	case yrc.Loaded:
 		m.heap.Load(x, e.Index, shadow(e.Target))
@@ -147,6 +149,8 @@ func (m *Monitor) observeHeap(t *thread, e *yrc.Event) {
 		m.heap.Hold(x)
 	case yrc.Released:
 		m.heap.Drop(x)
+	case yrc.Returned:
+		m.returned(t)
 	case yrc.Settled:
 		m.heap.Settled()
 		for x := range m.heap.Cells() {
@@ -224,6 +228,8 @@ func (m *Monitor) observeCollection(t *thread, e *yrc.Event) error {
 			t.nodes[c.node].scc = e.Index
 			t.members = append(t.members, c.node)
 		}
+	case yrc.Judged:
+		col.judged = true
 	case yrc.Demoted:
 		m.reach(SccDemoted)
 	case yrc.Condemned:

@@ -32,20 +32,28 @@ var deadCellsUnlisted = New(Spec[count]{
 	Then:  func(i count) bool { return !i.flagged },
 })
 
-// interference is a captured cell that another thread decremented after its count was saved.
-type interference struct {
+// trace is a captured cell at validation, which another thread has changed since its count was saved.
+type trace struct {
 	x               cellName
 	flagged, peeked bool
 }
 
-func (i interference) String() string {
+func (i trace) String() string {
 	return fmt.Sprintf("%v lost a reference after its count was saved; flagged: %t, peeked: %t", i.x, i.flagged, i.peeked)
 }
 
-var decrementLeavesTrace = New(Spec[interference]{
+func (i trace) visible() bool { return i.flagged || i.peeked }
+
+var decrementLeavesTrace = New(Spec[trace]{
 	ID: "yrc/decrement_leaves_trace", Ours: true,
 	Gloss: "At validation, a captured cell that another thread has decremented is flagged or was peeked. Otherwise an increment can hide the change, or the cell is never looked at again.",
-	Then:  func(i interference) bool { return i.flagged || i.peeked },
+	Then:  trace.visible,
+})
+
+var unlinkLeavesTrace = New(Spec[trace]{
+	ID: "yrc/unlink_leaves_trace", Ours: true,
+	Gloss: "At validation, the target of an edge that a mutator removed from the captured graph before the peek is flagged or was peeked. Otherwise the stale edge can cancel a real reference.",
+	Then:  trace.visible,
 })
 
 var countsExact = New(Spec[count]{

@@ -34,9 +34,7 @@ type cell struct {
 	// owner has claimed the cell and not given it up. node is its place there.
 	owner *collection
 	node  int
-	// saved says that the owner has saved the count, lowered that another
-	// thread has lowered it since, and peeked that the owner found it in a queue.
-	saved, lowered, peeked bool
+	interference
 	// group names the SCC with which the cell got its present stamp.
 	group group
 	// ages are those that the latest captures saved. promotedIn is an epoch, or -1.
@@ -88,6 +86,10 @@ func (c *cell) heldBy(col *collection) *hold {
 type collection struct {
 	slot, tag, epoch int
 	solo, over       bool
+	// judged says that the deadness scan has begun, which the peek follows.
+	judged bool
+	// hasDead says that it has validated a dead set that is not empty.
+	hasDead bool
 
 	// The capture window runs from the tag's store to the last moment before
 	// the collection's own store of another phase.
@@ -143,6 +145,11 @@ type thread struct {
 	scanAt       Time
 	tagsAtScan   []Tag
 	busyAtLock   []bool
+
+	// unlinking is the cell that lost an edge in the thread's present write to
+	// a field, and unlinkingFrom the collection that owned both ends then.
+	unlinking     *cell
+	unlinkingFrom *collection
 
 	// batch is the one whose grace period it waits for.
 	batch *collection

@@ -95,6 +95,9 @@ func (m *mutator) do(o op) {
 		m.Exit()
 		m.exited = true
 	}
+	if o.writesField() || o.kind == opMoveOut {
+		m.report(yrc.Returned, 0)
+	}
 }
 
 // shared is the cell that the first other thread holds in the variable.
@@ -159,8 +162,12 @@ func (m *mutator) readBack() {
 }
 
 func (m *mutator) emit(kind yrc.Kind, c yrc.ID) {
-	if c != 0 || kind == yrc.Settled {
-		m.event = yrc.Event{Kind: kind, Thread: m.id, Cell: c}
-		m.runner.listen(&m.event)
+	if c != 0 {
+		m.report(kind, c)
 	}
+}
+
+func (m *mutator) report(kind yrc.Kind, c yrc.ID) {
+	m.event = yrc.Event{Kind: kind, Thread: m.id, Cell: c}
+	m.runner.listen(&m.event)
 }

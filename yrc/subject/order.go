@@ -15,13 +15,20 @@ type order struct {
 	// life orders a cell's death and free against each touch of it.
 	life         [64]sched.Ghost
 	graph, table [maxThreads]sched.Ghost
+	// verdicts order the deadness scan and the validation against what mutators do meanwhile.
+	verdicts [maxThreads]sched.Ghost
 }
 
 func (o *order) note(cpu *sched.Thread, e *yrc.Event) {
 	life := &o.life[int(e.Cell)%len(o.life)]
 	switch e.Kind {
-	case yrc.Touched, yrc.Loaded, yrc.Counted, yrc.ClaimWrote, yrc.Rooted, yrc.Peeked:
+	case yrc.Touched, yrc.Loaded, yrc.ClaimWrote, yrc.Rooted, yrc.Peeked:
 		cpu.Reads(life)
+	case yrc.Counted, yrc.Returned:
+		cpu.Reads(life)
+		readAll(cpu, &o.verdicts)
+	case yrc.Judged, yrc.Validated:
+		cpu.Writes(&o.verdicts[e.Thread])
 	case yrc.Traced:
 		cpu.Reads(life)
 		cpu.Reads(&o.life[int(e.Target)%len(o.life)])

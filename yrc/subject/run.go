@@ -148,7 +148,7 @@ func (r *runner) windDown(cpu *sched.Thread) {
 	for id := range r.mutators {
 		r.turn(id, cpu).readBack()
 	}
-	r.turn(0, cpu).emit(yrc.Settled, 0)
+	r.turn(0, cpu).report(yrc.Settled, 0)
 }
 
 func (r *runner) observe(e *yrc.Event) {
