@@ -8,6 +8,9 @@ type Config struct {
 	Polymorphic bool
 	// DirectIncs is nimYrcDirectIncs: increments are never queued.
 	DirectIncs bool
+	// NoSolo keeps every collection out of solo mode, as the parked batch of an
+	// idle thread would.
+	NoSolo bool
 
 	NumStripes    int
 	QueueSize     int

@@ -48,7 +48,7 @@ func (t *Thread) takeSlot() bool {
 	h.tagCounter = h.tagCounter%(h.cfg.TagSpace-1) + 1
 	t.slot, t.tag = k, h.tagCounter
 	t.epoch = int(t.cpu.Load(&h.epoch, sched.Relaxed, "slot.epoch") % stampBase)
-	t.solo = true
+	t.solo = !h.cfg.NoSolo
 	for other := 0; other < inPlay && t.solo; other++ {
 		t.solo = other == k || t.cpu.Load(&h.slots[other].tag, sched.Relaxed, "slot.others") == 0
 	}

@@ -57,6 +57,7 @@ func (b *builder) configure() {
 		{knobSpin, 8, []int{1, 2}},
 		{knobPolymorphic, 4, []int{1}},
 		{knobDirectIncs, 8, []int{1}},
+		{knobNoSolo, 2, []int{1}},
 	} {
 		if b.oneIn(k.oneIn) {
 			b.settings[k.knob] = pick(b.dice, k.values...)

@@ -77,6 +77,7 @@ const (
 	knobSpin
 	knobPolymorphic
 	knobDirectIncs
+	knobNoSolo
 	knobTags
 )
 
@@ -94,6 +95,7 @@ var knobs = [...]knob{
 	knobSpin:        {"spin", 0, 100, 0, func(c *yrc.Config, n int) { c.SpinBeforePark = n }},
 	knobPolymorphic: {"polymorphic", 0, 1, 0, func(c *yrc.Config, n int) { c.Polymorphic = n == 1 }},
 	knobDirectIncs:  {"directincs", 0, 1, 0, func(c *yrc.Config, n int) { c.DirectIncs = n == 1 }},
+	knobNoSolo:      {"nosolo", 0, 1, 0, func(c *yrc.Config, n int) { c.NoSolo = n == 1 }},
 	knobTags:        {"tags", 2, 1 << 30, 1 << 30, func(c *yrc.Config, n int) { c.TagSpace = n }},
 }
 
