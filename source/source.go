@@ -53,11 +53,13 @@ func Read(file string, r io.Reader, limit int64) (string, error) {
 	return string(text), nil
 }
 
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Lines splits text into trimmed lines, leaving out blank ones and those that start with #.
 func Lines(file, text string) []Line {
 	var lines []Line
 	number := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(lineEndings.Replace(text)) {
 		number++
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			lines = append(lines, Line{File: file, Number: number, Text: line})

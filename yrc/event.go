@@ -60,7 +60,6 @@ const (
 const (
 	Held     Kind = Exited + 1 + iota // Cell: one more local refers to it
 	Released                          // Cell: one local fewer
-	Returned                          // a write to a field has returned, with all its count changes made or queued
 	Settled                           // every live thread ran full collections until two rounds freed nothing
 )
 

@@ -1,5 +1,7 @@
 package yrcopt
 
+import "fmt"
+
 // The phases of a slot.
 const (
 	Idle       = 0
@@ -13,6 +15,8 @@ type SlotState struct {
 	Phase int
 }
 
+func (st SlotState) String() string { return fmt.Sprintf("tag %d phase %d", st.Tag, st.Phase) }
+
 // FinishParked ends a collection whose batch is parked: the tag stays.
 func FinishParked(st SlotState) SlotState { return SlotState{Tag: st.Tag, Phase: Idle} }
 
@@ -24,6 +28,8 @@ type Watched struct {
 	Slot int
 	Tag  Tag
 }
+
+func (w Watched) String() string { return fmt.Sprintf("(slot %d, tag %d)", w.Slot, w.Tag) }
 
 // WatchList is gPendingWatch.
 type WatchList []Watched

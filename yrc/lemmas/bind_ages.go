@@ -88,10 +88,10 @@ func (m *Monitor) checkStamps(t *thread) {
 func (m *Monitor) checkStamping(t *thread, members []int) {
 	e := t.current.epoch
 	i := &m.scratch.stamping
-	*i = stamping{w: i.w[:0], uniform: i.uniform[:0], perCell: i.perCell[:0], ms: i.ms[:0], e: e, curEpoch: e, promoteAge: m.PromoteAge}
+	*i = stamping{w: i.w[:0], uniform: i.uniform[:0], perCell: i.perCell[:0], ms: i.ms[:0], names: i.names[:0], e: e, curEpoch: e, promoteAge: m.PromoteAge}
 	for x, n := range members {
 		before := t.nodes[n].before
-		i.ms, i.w = append(i.ms, x), append(i.w, modelWord(before))
+		i.ms, i.names, i.w = append(i.ms, x), append(i.names, t.nodes[n].cell.name), append(i.w, modelWord(before))
 		i.uniform, i.perCell = append(i.uniform, modelWord(t.nodes[n].after)), append(i.perCell, Stamp(e, before.Age()+1))
 		// The youngest and the oldest member are the tightest cases of each theorem.
 		if before.Age() < CapturedAge(i.w, i.u) {

@@ -13,6 +13,12 @@ type interference struct {
 
 // overwritten runs before the shadow graph takes a mutator's store.
 func (m *Monitor) overwritten(t *thread, e *yrc.Event) {
+	// A removal counts only if it was complete before the peek: until then the
+	// mutator holds the edge's source, which keeps both ends live. This
+	// exchange shows that the last one is complete, store buffer and all.
+	if c := t.unlinking; c != nil && c.owner == t.unlinkingFrom && !c.owner.judged {
+		c.unlinked = true
+	}
 	t.unlinking = nil
 	owner := m.cell(e.Cell).owner
 	if owner == nil {
@@ -21,15 +27,6 @@ func (m *Monitor) overwritten(t *thread, e *yrc.Event) {
 	if old := m.cell(yrc.ID(m.heap.Field(shadow(e.Cell), e.Index))); old.owner == owner && old.saved {
 		t.unlinking, t.unlinkingFrom = old, owner
 	}
-}
-
-// returned counts a removal only if it was complete before the peek. Until
-// then the mutator holds the edge's source, which keeps both ends live.
-func (m *Monitor) returned(t *thread) {
-	if c := t.unlinking; c != nil && c.owner == t.unlinkingFrom && !c.owner.judged {
-		c.unlinked = true
-	}
-	t.unlinking = nil
 }
 
 func (m *Monitor) checkInterference(c *cell) {

@@ -82,7 +82,7 @@ func (m *Monitor) Observe(e *yrc.Event) error {
 	m.now++
 	t := m.thread(e.Thread)
 	switch e.Kind {
-	case yrc.Allocated, yrc.Touched, yrc.Stored, yrc.Loaded, yrc.Counted, yrc.Freed, yrc.Held, yrc.Released, yrc.Returned, yrc.Settled:
+	case yrc.Allocated, yrc.Touched, yrc.Stored, yrc.Loaded, yrc.Counted, yrc.Freed, yrc.Held, yrc.Released, yrc.Settled:
 		m.observeHeap(t, e)
 	case yrc.BoundRead:
 		m.boundRead(t)
@@ -149,8 +149,6 @@ func (m *Monitor) observeHeap(t *thread, e *yrc.Event) {
 		m.heap.Hold(x)
 	case yrc.Released:
 		m.heap.Drop(x)
-	case yrc.Returned:
-		m.returned(t)
 	case yrc.Settled:
 		m.heap.Settled()
 		for x := range m.heap.Cells() {

@@ -70,11 +70,17 @@ type stamping struct {
 	u, v                 Obj
 	curEpoch, promoteAge int
 	a                    int
+	// names are those of the members, in a run.
+	names []cellName
 }
 
 func (i *stamping) String() string {
-	return fmt.Sprintf("members %v had the words %v; a commit in epoch %d left %v, where the proof has age %d (u = %d, v = %d, promoteAge = %d)",
-		i.ms, i.w, i.e, i.uniform, SccAge(i.w, i.ms), i.u, i.v, i.promoteAge)
+	if i.names != nil {
+		return fmt.Sprintf("the members %v had the words %v; a commit in epoch %d left %v, where the proof has age %d",
+			i.names, i.w, i.e, i.uniform, SccAge(i.w, i.ms))
+	}
+	return fmt.Sprintf("ms = %v, w = %v, w' = %v, w'' = %v, e = %d, u = %d, v = %d, curEpoch = %d, promoteAge = %d, a = %d",
+		i.ms, i.w, i.uniform, i.perCell, i.e, i.u, i.v, i.curEpoch, i.promoteAge, i.a)
 }
 
 func stampedAsOne(name string) Clause[*stamping] {

@@ -18,7 +18,7 @@ type parking struct {
 }
 
 func (i parking) String() string {
-	return fmt.Sprintf("the slot went from tag %d, phase %d to tag %d, phase %d (t = %d)", i.st.Tag, i.st.Phase, i.after.Tag, i.after.Phase, i.t)
+	return fmt.Sprintf("the slot went from %v to %v (t = %d)", i.st, i.after, i.t)
 }
 
 var finishParked = Definition("finishParked", "finishing with a parked batch clears the phase and keeps the tag",
@@ -101,8 +101,8 @@ type graceCheck struct {
 }
 
 func (i *graceCheck) String() string {
-	return fmt.Sprintf("the wait on %v ended at %v with the slots %v; capture %d ran from %v to %v while slot %d showed %v",
-		i.w, i.t, i.table, i.tg, i.start, i.finish, i.s, i.shown)
+	return fmt.Sprintf("the capture with tag %d runs from %v to %v, while slot %d shows %v; a check of %v passes at %v",
+		i.tg, i.start, i.finish, i.s, i.shown, i.w, i.t)
 }
 
 var graceCheckSound = New(Spec[*graceCheck]{
@@ -136,9 +136,20 @@ type exposure struct {
 }
 
 func (i *exposure) String() string {
-	text := fmt.Sprintf("a capture ran from %v to %v; it snapshotted %v: %t; touched it: %v", i.start, i.finish, i.x, i.snap, i.deref)
+	text := fmt.Sprintf("a capture runs from %v to %v", i.start, i.finish)
+	switch {
+	case i.deref == Never && i.snap:
+		text += fmt.Sprintf(" and holds a pointer to %v", i.x)
+	case i.deref == Never:
+	case !i.snap:
+		text += fmt.Sprintf(" and touches %v at %v with no snapshot of it", i.x, i.deref)
+	case i.deref > i.finish:
+		text += fmt.Sprintf(", and its collection touches %v afterwards, at %v", i.x, i.deref)
+	default:
+		text += fmt.Sprintf(" and touches %v at %v", i.x, i.deref)
+	}
 	if i.dead {
-		text += fmt.Sprintf("; another collection has commitT = %v, releaseT = %v, freeT = %v for that cell", i.commitT, i.releaseT, i.freeT)
+		text += fmt.Sprintf("; another collection has %v in its dead set, with commitT = %v, releaseT = %v, freeT = %v", i.x, i.commitT, i.releaseT, i.freeT)
 	}
 	return text
 }

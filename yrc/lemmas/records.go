@@ -146,7 +146,7 @@ type thread struct {
 	tagsAtScan   []Tag
 	busyAtLock   []bool
 
-	// unlinking is the cell that lost an edge in the thread's present write to
+	// unlinking is the cell that lost an edge in the thread's last write to
 	// a field, and unlinkingFrom the collection that owned both ends then.
 	unlinking     *cell
 	unlinkingFrom *collection

@@ -1,6 +1,10 @@
 package subject
 
-import "pgregory.net/rapid"
+import (
+	"slices"
+
+	"pgregory.net/rapid"
+)
 
 var variableNames = []string{"x", "y", "z", "w"}
 
@@ -123,14 +127,14 @@ func (b *builder) shape() {
 func (b *builder) distribute() {
 	// A heap with few holders is one drop away from garbage.
 	holders := pick(b.dice, 2, 4)
-	for v := range b.variables {
+	for v := b.variables - 1; v >= 0; v-- {
 		for thread := 1; thread < b.threadCount; thread++ {
 			if v == 0 && b.oneIn(2) || b.oneIn(holders) {
 				b.add(op{kind: opShare, thread: thread, v: v})
 			}
 		}
 		if !b.oneIn(holders) {
-			b.add(op{kind: opDrop, v: v})
+			b.giveUp(v)
 		}
 	}
 	// Otherwise those changes are still queued, and some cells have no candidate.
@@ -140,6 +144,20 @@ func (b *builder) distribute() {
 	case 3:
 		b.add(op{kind: opCollect, thread: thread})
 	}
+}
+
+// giveUp drops the first thread's variable, or moves it into the field that
+// it was assigned to, which leaves no candidate.
+func (b *builder) giveUp(v int) {
+	i := slices.IndexFunc(b.setup, func(o op) bool { return o.kind == opAssign && o.w == v && o.v < v })
+	if i < 0 || b.oneIn(2) {
+		b.add(op{kind: opDrop, v: v})
+		return
+	}
+	move := b.setup[i]
+	move.kind = opMoveIn
+	b.setup = slices.Delete(b.setup, i, i+1)
+	b.add(move)
 }
 
 // program alternates a few mutations with a collection. Some threads only

@@ -95,9 +95,6 @@ func (m *mutator) do(o op) {
 		m.Exit()
 		m.exited = true
 	}
-	if o.writesField() || o.kind == opMoveOut {
-		m.report(yrc.Returned, 0)
-	}
 }
 
 // shared is the cell that the first other thread holds in the variable.

@@ -24,7 +24,7 @@ func (o *order) note(cpu *sched.Thread, e *yrc.Event) {
 	switch e.Kind {
 	case yrc.Touched, yrc.Loaded, yrc.ClaimWrote, yrc.Rooted, yrc.Peeked:
 		cpu.Reads(life)
-	case yrc.Counted, yrc.Returned:
+	case yrc.Counted:
 		cpu.Reads(life)
 		readAll(cpu, &o.verdicts)
 	case yrc.Judged, yrc.Validated:
@@ -37,7 +37,10 @@ func (o *order) note(cpu *sched.Thread, e *yrc.Event) {
 		if e.Word.Tag() != 0 || e.Value == int(yrc.Refuse) {
 			readAll(cpu, &o.table)
 		}
-	case yrc.Held, yrc.Released, yrc.Stored:
+	case yrc.Stored:
+		readAll(cpu, &o.verdicts)
+		fallthrough
+	case yrc.Held, yrc.Released:
 		cpu.Reads(life)
 		cpu.Writes(&o.graph[e.Thread])
 	case yrc.Cleared:

@@ -34,11 +34,11 @@ type slotView struct {
 }
 
 type threadView struct {
-	op        op
-	slot      int
-	capturing bool
-	dead      []string
-	sccs      [][]string
+	op         op
+	slot       int
+	committing bool
+	dead       []string
+	sccs       [][]string
 }
 
 func newStory(r *runner) *story {
@@ -91,11 +91,12 @@ func (s *story) tell(e *yrc.Event) {
 		env.Tell(thread, text)
 	}
 	switch {
-	case e.Kind == yrc.PhaseSet && e.Value > 1 && t.capturing:
-		t.capturing = false
+	case e.Kind == yrc.PhaseSet && e.Value > 1:
+		t.committing = true
 		env.Close(thread, "capture")
 		env.Open(thread, "commit")
 	case e.Kind == yrc.Finished:
+		t.committing = false
 		env.Close(thread, "commit")
 	case e.Kind == yrc.GraceEnded:
 		env.Close(thread, "grace")
@@ -121,7 +122,7 @@ func (s *story) update(e *yrc.Event) {
 	case yrc.PhaseSet:
 		s.slots[e.Index].phase = e.Value
 	case yrc.Began:
-		*t = threadView{op: t.op, slot: e.Index, capturing: true}
+		*t = threadView{op: t.op, slot: e.Index}
 	case yrc.Grouped:
 		if e.Index == len(t.sccs) {
 			t.sccs = append(t.sccs, nil)
@@ -189,10 +190,20 @@ func (s *story) describe(e *yrc.Event) string {
 		if !e.Flag {
 			return map[yrc.Kind]string{yrc.FenceEntered: "enters", yrc.FenceLeft: "leaves"}[e.Kind] + " the fence for a sequence operation"
 		}
+	case yrc.Finished:
+		if s.runner.alone < 0 {
+			return "finishes its collection"
+		}
 	case yrc.Overflowed:
 		return "finds its queue full"
 	case yrc.Settled:
-		return "two whole rounds have freed nothing"
+		var left []string
+		for id, c := range s.cells {
+			if id > 0 && !c.freed && !s.runner.shadow.Reachable(heap.Cell(id)) {
+				left = append(left, c.name)
+			}
+		}
+		return "two whole rounds have freed nothing; the garbage left is " + set(left)
 	}
 	return ""
 }
@@ -203,6 +214,10 @@ func (s *story) describeCell(e *yrc.Event) string {
 		return fmt.Sprintf("touches %s, which is freed", c.name)
 	}
 	switch e.Kind {
+	case yrc.Touched:
+		if t := &s.threads[e.Thread]; t.committing && c.word.Tag() != s.slots[t.slot].tag {
+			return fmt.Sprintf("touches %s, which it does not own", c.name)
+		}
 	case yrc.Stored:
 		return fmt.Sprintf("stores %s.%d = %s", c.name, e.Index, target.name)
 	case yrc.Traced:
