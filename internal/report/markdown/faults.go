@@ -103,7 +103,9 @@ func (d *document) finding(f props.FaultResult) {
 		d.blockf("It shows only together with %s.", codes(f.Requires, ""))
 	}
 	smallest, harm := d.Cause(f), d.Harm(f)
-	if smallest != nil {
+	if smallest == nil {
+		d.blockf("**Unconfirmed:** %s.", report.WhyMissed(f))
+	} else {
 		d.blockf("**Smallest case found** (%s). In %s, %s.", smallest.Size(), code(smallest.ID), text(smallest.Headline()))
 		items := facts(smallest)
 		var others []string

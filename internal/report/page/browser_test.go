@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/internal/report/page"
 	"github.com/oblige/oblige/internal/report/reporttest"
+	"github.com/oblige/oblige/props"
 )
 
 // browser is one tab of a headless Chromium.
@@ -34,7 +36,7 @@ func startBrowser(t *testing.T) context.Context {
 		t.Skip("needs chromium on the PATH, and no -short")
 	}
 	require.NoError(t, err, "CI must install chromium")
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
@@ -141,6 +143,17 @@ func TestPageInABrowser(t *testing.T) {
 		assert.Equal(t, []string{"●", "○"}, b.seen(".matrix .hit"))
 		b.follow(".matrix .first", "#case-2")
 		assert.Contains(t, b.seen("dd"), "Publish, then read again.")
+	})
+
+	t.Run("a long story is listed in parts", func(t *testing.T) {
+		r := reporttest.Sample("")
+		story := r.Counterexamples()[0].Story
+		story.Steps = append(story.Steps, slices.Repeat([]props.Step{{Thread: "B", Text: "spins"}}, 700)...)
+		b := open(ctx, t, r)
+		assert.Equal(t, []string{"Later steps"}, b.seen(".steps button"))
+		b.do(chromedp.KeyEvent(kb.End))
+		assert.Equal(t, []string{"738"}, b.seen(".steps [aria-current] .number"))
+		assert.Equal(t, []string{"Earlier steps"}, b.seen(".steps button"))
 	})
 
 	t.Run("markup stays text", func(t *testing.T) {

@@ -3,6 +3,7 @@ package terminal
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/obligations"
@@ -77,13 +78,12 @@ func (p *Printer) style(s props.Style) props.Style {
 func (p *Printer) attention(r *report.Report) {
 	for _, same := range report.Group(r.Attention(), func(o *props.Outcome) string { return string(o.Verdict) }) {
 		v, shown := same[0].Verdict, len(same)
-		// A log has room for every failure, but an interrupted run leaves everything undecided.
-		if (p.columns > 0 || v == obligations.Undecided) && shown > attentionLines {
+		if v == obligations.Undecided && shown > 1 {
+			p.hang(p.mark(v), "The run was cut short, so what it did not break is undecided.")
+			continue
+		}
+		if p.columns > 0 && shown > attentionLines {
 			shown = attentionLines - 1
-			if v == obligations.Undecided {
-				p.line(p.mark(v) + fmt.Sprintf("%d undecided: %s", len(same), report.Why(same[0])))
-				continue
-			}
 		}
 		for _, o := range same[:shown] {
 			where := ""
@@ -105,7 +105,7 @@ func (p *Printer) attention(r *report.Report) {
 
 func (p *Printer) headline(r *report.Report) {
 	extent := r.Extent()
-	if r.Check != nil && r.Check.Elapsed > 0 {
+	if r.Check != nil && r.Check.Elapsed >= 100*time.Millisecond {
 		extent += fmt.Sprintf(", %.1f s", r.Check.Elapsed.Seconds())
 	}
 	p.line(p.brush(r.Verdict())(r.Headline()))

@@ -3,7 +3,7 @@
 
 const LINE = 15, MAX_LABEL = 28, MAX_NODES = 150, MAX_SCALE = 1.25;
 
-const edgeKey = (edge) => JSON.stringify([edge.from, edge.to]);
+const edgeKey = (edge) => `${edge.from}\0${edge.to}`;
 
 // joinEdges merges the edges between the same two nodes, by key.
 function joinEdges(state) {
@@ -93,13 +93,14 @@ function route(from, to, boxes, twoWay) {
     return loop.map((angle) => ({ x: corner.x + 12 * Math.cos(angle), y: corner.y + 12 * Math.sin(angle) }));
   }
   const dx = to.x - from.x, dy = to.y - from.y, distance = Math.hypot(dx, dy);
-  const curves = (twoWay ? [26, 70, 120, 170] : [0, 60, -60, 110, -110, 170, -170]).map((bend) =>
+  const curve = (bend) =>
     Array.from({ length: 161 }, (_, i) => {
       const t = i / 160, out = (2 * t * (1 - t) * bend) / distance;
       return { x: from.x + t * dx + out * dy, y: from.y + t * dy - out * dx };
-    }).filter((p) => !inside(from, p, 0) && !inside(to, p, 2)));
+    }).filter((p) => !inside(from, p, 0) && !inside(to, p, 2));
   const clear = (points) => boxes.every((box) => box === from || box === to || !points.some((p) => inside(box, p, 6)));
-  return curves.find(clear) ?? curves[0];
+  const bends = [twoWay ? 26 : 0, ...[40, 70, 110, 150, 200, 260, 330, 420].flatMap((bend) => (twoWay ? [bend] : [bend, -bend]))];
+  return curve(bends.find((bend) => clear(curve(bend))) ?? bends[0]);
 }
 
 class Graph {
@@ -114,11 +115,14 @@ class Graph {
     const shapes = [12, 8, 6, 4, 3].flatMap((most) => [[false, most], [true, most]]);
     place(ranks, ...shapes.reduce((best, shape) => (fit(shape) > fit(best) * 1.1 ? shape : best)));
 
-    const edges = new Map(states.flatMap((state) => [...joinEdges(state)]));
+    const edges = new Map();
+    for (const state of states) for (const edge of state.edges ?? []) edges.set(edgeKey(edge), edge);
+    // In a crowd no curve is clear, so none is looked for.
+    const obstacles = boxes.length > 40 ? [] : boxes;
     this.routes = new Map();
     for (const [key, edge] of edges) {
       const from = this.boxes.get(edge.from), to = this.boxes.get(edge.to);
-      if (from && to) this.routes.set(key, route(from, to, boxes, edges.has(edgeKey({ from: edge.to, to: edge.from }))));
+      if (from && to) this.routes.set(key, route(from, to, obstacles, edges.has(edgeKey({ from: edge.to, to: edge.from }))));
     }
 
     const points = [...this.routes.values()].flat().concat(

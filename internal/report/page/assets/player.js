@@ -1,5 +1,7 @@
 // Plays one counterexample: keeps the timeline, the list of steps and the picture on the same step.
 
+const MAX_ROWS = 600;
+
 class Player {
   constructor(article) {
     const part = (this.part = (name) => article.querySelector(`.${name}`));
@@ -12,7 +14,7 @@ class Player {
     this.brief = brief;
     let state;
     this.states = story.steps.map((step) => (state = step.state ?? state));
-    this.index = this.breaking = breaking < 0 ? brief.at(-1) : breaking;
+    this.index = this.breaking = Math.max(breaking, 0);
 
     article.querySelector("[data-key=b]").hidden = breaking < 0;
     part("accesses").parentElement.hidden = brief.length === story.steps.length;
@@ -26,16 +28,25 @@ class Player {
     this.shown = part("accesses").checked ? story.steps.map((_, index) => index) : this.brief;
     this.timeline = new Timeline(part("timeline"), story, this.shown, (index) => this.select(index));
     this.picture = new Picture(part("picture"), story.steps.map((step) => step.state).filter(Boolean));
-    this.rows = new Map(this.shown.map((index, i) => {
-      const step = story.steps[index], switched = i > 0 && story.steps[this.shown[i - 1]].thread !== step.thread;
+    this.rows = new Map();
+    this.select(this.index);
+  }
+
+  // list fills the list of steps. Of a very long story it takes only those near a position.
+  list(position) {
+    const { story, shown } = this, from = Math.max(0, Math.min(position - MAX_ROWS / 2, shown.length - MAX_ROWS));
+    const listed = shown.slice(from, from + MAX_ROWS);
+    this.rows = new Map(listed.map((index, i) => {
+      const step = story.steps[index], switched = i > 0 && story.steps[listed[i - 1]].thread !== step.thread;
       return [index, html("li", { class: classes({ detail: step.detail, breaks: step.breaks, switched }), onclick: () => this.select(index) },
         html("span", { class: "number" }, String(index + 1)),
         threadBadge(story, step.thread),
         html("span", { class: "text" }, step.text, (step.breaks ?? []).map((id) => html("strong", {}, `breaks ${id}`))),
         html("span", { class: "at" }, step.at))];
     }));
-    part("steps").replaceChildren(html("ol", {}, [...this.rows.values()]));
-    this.select(this.index);
+    const more = (index, label) => index !== undefined && html("button", { onclick: () => this.select(index) }, label);
+    this.part("steps").replaceChildren(html("div", {},
+      more(shown[from - 1], "Earlier steps"), html("ol", {}, [...this.rows.values()]), more(shown[from + MAX_ROWS], "Later steps")));
   }
 
   // select goes to a step, or to the last one shown before it.
@@ -43,6 +54,7 @@ class Player {
     const position = Math.max(0, this.shown.findLastIndex((index) => index <= wanted));
     this.rows.get(this.index)?.removeAttribute("aria-current");
     const index = (this.index = this.shown[position]), step = this.story.steps[index];
+    if (!this.rows.has(index)) this.list(position);
     this.rows.get(index).setAttribute("aria-current", "step");
     reveal(this.part("steps"), this.rows.get(index), "y");
     this.timeline.select(index);
