@@ -151,17 +151,19 @@ func (r *runner) search(ctx context.Context, seed uint64, n int, memory []sched.
 	return false
 }
 
-// seek looks for f's violation in sc, with effort executions: first near f's schedule, then anywhere.
-func (r *runner) seek(ctx context.Context, f *finding, sc scenario, memory sched.Memory, effort int) bool {
+// seek looks for a violation in sc with so many executions, shared between the guides and a fresh search.
+func (r *runner) seek(ctx context.Context, v obligations.Violation, sc scenario, memory sched.Memory, effort int, guides ...sched.Strategy) bool {
 	r.take(sc)
-	near := sched.Near(f.schedule)
-	for i := range effort / 2 {
-		r.execute(sched.Options{Strategy: near, Seed: uint64(i * effort), Memory: memory})
-		if r.shows(f.violation) || !r.concurrent() {
-			return r.shows(f.violation)
+	share := max(1, effort/(len(guides)+1))
+	for i := 0; i < share && ctx.Err() == nil; i++ {
+		for _, guide := range guides {
+			r.execute(sched.Options{Strategy: guide, Seed: uint64(i * effort), Memory: memory})
+			if r.shows(v) || !r.concurrent() {
+				return r.shows(v)
+			}
 		}
 	}
-	return r.search(ctx, uint64(effort), effort/2, []sched.Memory{memory}, func() bool { return r.shows(f.violation) })
+	return r.search(ctx, uint64(effort), effort-share*len(guides), []sched.Memory{memory}, func() bool { return r.shows(v) })
 }
 
 // controlEffort is small, since what breaks without a fault mostly does so on the same schedule.
@@ -173,7 +175,7 @@ func (r *runner) needsFault(f *finding) bool {
 		return true
 	}
 	defer r.worker.inHand.Store(r.worker.inHand.Load())
-	return !r.worker.runner(r.control).seek(context.Background(), f, f.scenario, f.memory, controlEffort)
+	return !r.worker.runner(r.control).seek(context.Background(), f.violation, f.scenario, f.memory, controlEffort, sched.Near(f.schedule))
 }
 
 // concurrent reports whether another schedule could change the latest execution.

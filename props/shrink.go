@@ -6,18 +6,25 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/oblige/oblige/sched"
 	"github.com/oblige/oblige/source"
 )
 
 // efforts are the schedules tried on each candidate. A costlier round waits until the cheaper ones stall.
-var efforts = []int{2, 16, 128}
+var efforts = []int{2, 16, highEffort, utmostEffort}
+
+const (
+	// highEffort is too much for the passes that have many candidates.
+	highEffort = 128
+	// utmostEffort is only for a scenario that is still too long to take in at a glance.
+	utmostEffort = 1024
+	glance       = 12
+)
 
 // Shrinking a scenario stops after this much work, which is counted and not timed so that it repeats.
 const (
-	maxShrinkExecutions = 60_000
+	maxShrinkExecutions = 100_000
 	maxShrinkSteps      = 30_000_000
 	maxShrinkBytes      = 200 << 20
 )
@@ -29,6 +36,8 @@ type shrinker struct {
 	r       *runner
 	best    *finding
 	publish func(*finding)
+	// guides are strategies that stay near the best schedule.
+	guides []sched.Strategy
 	// lines and ops measure the best scenario.
 	lines []string
 	ops   int
@@ -48,7 +57,13 @@ func shrink(ctx context.Context, r *runner, f *finding, publish func(*finding)) 
 	}
 	s.accept(f)
 	for level := 0; level < len(efforts) && !s.spent(); level++ {
-		s.effort = efforts[level]
+		if s.effort = efforts[level]; s.effort == utmostEffort && s.ops <= glance {
+			break
+		}
+		// A calm schedule is the better guide.
+		if calm := s.calm(s.best); calm != s.best {
+			s.accept(calm)
+		}
 		before := s.best
 		if s.preferSC(); r.keepScenario {
 			continue
@@ -78,6 +93,13 @@ func (s *shrinker) accept(f *finding) {
 	s.best, s.ops, s.lines = f, f.scenario.ops(), lineTexts(text)
 	s.tried[maphash.String(s.hash, text)] = math.MaxInt
 	s.publish(f)
+	s.guides = []sched.Strategy{sched.Near(f.schedule)}
+	if f.threaded {
+		echo, teach := listenTo(f.schedule)
+		s.r.take(f.scenario)
+		s.r.execute(sched.Options{Strategy: teach, Memory: f.memory})
+		s.guides = append(s.guides, echo)
+	}
 }
 
 func lineTexts(text string) []string {
@@ -111,7 +133,7 @@ func (s *shrinker) try(sc scenario) bool {
 		return false
 	}
 	s.tried[key] = math.MaxInt
-	if ops := sc.ops(); ops > s.ops || ops == s.ops && strings.Count(text, "\n") > strings.Count(s.best.scenario.text(), "\n") {
+	if ops := sc.ops(); ops > s.ops || ops == s.ops && len(lineTexts(text)) > len(s.lines) {
 		return false
 	}
 	if s.fails(sc, s.best.memory, s.effort) {
@@ -125,7 +147,7 @@ func (s *shrinker) try(sc scenario) bool {
 
 // fails looks for the violation in sc, and accepts what it finds.
 func (s *shrinker) fails(sc scenario, memory sched.Memory, effort int) bool {
-	if !s.r.seek(s.ctx, s.best, sc, memory, effort) {
+	if !s.r.seek(s.ctx, s.best.violation, sc, memory, effort, s.guides...) {
 		return false
 	}
 	f, recurs := s.r.record(s.r.broke[s.r.find(s.best.violation)])
@@ -162,7 +184,7 @@ func (s *shrinker) deleteRuns() {
 // deletePairs deletes two lines that undo each other, wherever they stand.
 func (s *shrinker) deletePairs() {
 	const maxLines = 32
-	if len(s.lines) > maxLines || s.effort == efforts[len(efforts)-1] {
+	if len(s.lines) > maxLines || s.effort >= highEffort {
 		return
 	}
 	for j := len(s.lines) - 1; j > 0; j-- {

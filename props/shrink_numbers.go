@@ -22,7 +22,7 @@ func (s *shrinker) lowerNumbers() {
 		}
 	}
 	// Single numbers are many, and seldom make a case easier to read.
-	if s.effort == efforts[len(efforts)-1] {
+	if s.effort >= highEffort {
 		return
 	}
 	for i := 0; i < len(s.lines) && !s.spent(); i++ {

@@ -16,7 +16,6 @@ func (s *shrinker) removePreemptions() {
 		return
 	}
 	s.lastExecution, s.lastStep, s.bytes = s.r.executions+maxShrinkExecutions/4, s.r.work+maxCalmingSteps, 0
-	s.r.take(s.best.scenario)
 	best := s.calm(s.best)
 	const samples, restarts = 1000, 6
 	for i, left := uint64(0), restarts; i < samples && left > 0 && best.preemptions > 0 && !s.spent(); i++ {
@@ -37,6 +36,7 @@ func calmer(a, b *finding) int {
 
 // calm edits a finding's schedule until no edit makes it calmer.
 func (s *shrinker) calm(f *finding) *finding {
+	s.r.take(f.scenario)
 	try := func(parts ...sched.Schedule) bool {
 		if s.spent() {
 			return false
