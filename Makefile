@@ -1,3 +1,31 @@
+.PHONY: help check test lint workloads dist
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
+
+check: ## Check every built-in subject
+	go run ./cmd/oblige check
+
+test: ## Run the tests
+	go test ./...
+
+lint: ## Type-check and lint every module, tests too
+	for module in $$(git ls-files go.mod '*/go.mod'); do \
+	  (cd "$$(dirname "$$module")" && go build -o /dev/null ./... && go vet ./... && golangci-lint run --allow-serial-runners ./...) || exit 1; \
+	done
+
+workloads: ## Run upstream's YRC workloads natively at full size, and under the race detector
+	go test ./yrc -count 1 -full
+	go test ./yrc -count 1 -full -race
+
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+dist: ## Build the command for each platform, under dist/
+	for platform in $(PLATFORMS); do \
+	  CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} \
+	  go build -trimpath -o "dist/$${platform%/*}-$${platform#*/}/" ./cmd/oblige || exit 1; \
+	done
+
 .PHONY: report report-check
 
 REPORT := go run ./cmd/oblige report --seed 1 --cases props/testdata/cases
