@@ -72,12 +72,24 @@ var actsOnlyAtSafepoints = obligations.New(obligations.Spec[transition]{
 	Then: func(t transition) bool { return t.After.Equal(t.Before) },
 })
 
-// CollectReclaims is for runtimes that collect. The axioms do not ask that anything ever be reclaimed.
-var CollectReclaims obligations.Statement = collectReclaims
+// These are for runtimes that collect. The axioms do not ask that anything ever be reclaimed.
+var (
+	// CollectReclaims is for one that collects at [filc.CollectInstruction].
+	CollectReclaims obligations.Statement = collectReclaims
+	// RequestReclaims is for one that also starts a cycle at [filc.RequestInstruction].
+	RequestReclaims obligations.Statement = requestReclaims
+)
 
 var collectReclaims = obligations.New(obligations.Spec[collection]{
 	ID: "runtime/collect_reclaims", Ours: true,
 	Gloss: "Once the program has waited for a collection, every object left is one that it can name, " +
 		"and every stored capability to a freed object has been rewritten.",
+	Then: func(c collection) bool { return c == collection{} },
+})
+
+var requestReclaims = obligations.New(obligations.Spec[collection]{
+	ID: "runtime/request_reclaims", Ours: true,
+	Gloss: "A collection that is asked for and not waited for does as much, once the program has done nothing " +
+		"but poll 8 times for each object and each stored pointer of the run, and 16 times more.",
 	Then: func(c collection) bool { return c == collection{} },
 })

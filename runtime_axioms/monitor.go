@@ -28,6 +28,11 @@ type Monitor struct {
 	next filc.Next
 	// credit is the work left to do before an audit has been paid for.
 	credit int
+	// stores counts the capabilities stored in this run.
+	stores int
+	// patience is the number of polls that a requested collection may still
+	// take, or 0 if the program has changed anything since it asked.
+	patience int
 }
 
 // EventKind says which call an [Event] reports.
@@ -60,7 +65,7 @@ func NewMonitor(judge *obligations.Judge) *Monitor { return &Monitor{judge: judg
 
 // Start starts a runtime on a space that holds only static data.
 func (m *Monitor) Start(space *memory.Space, start Start) {
-	m.runtime, m.granted, m.next = start(space), 0, filc.Start
+	m.runtime, m.granted, m.next, m.stores, m.patience = start(space), 0, filc.Start, 0, 0
 	m.view.start(space)
 	m.Audit()
 }
@@ -69,13 +74,17 @@ func (m *Monitor) Start(space *memory.Space, start Start) {
 func (m *Monitor) Hold(c filc.Cap) { m.view.graph.Hold(m.view.cell(c)) }
 
 // Drop says that it has one fewer.
-func (m *Monitor) Drop(c filc.Cap) { m.view.graph.Drop(m.view.cell(c)) }
+func (m *Monitor) Drop(c filc.Cap) {
+	m.view.graph.Drop(m.view.cell(c))
+	m.patience = 0
+}
 
 // Settle judges what the program has written since the last call of the
 // monitor. Every call of the runtime does so first.
 func (m *Monitor) Settle() {
 	if !m.view.journal.Empty() {
 		m.view.cut(byProgram, filc.Cap{})
+		m.patience = 0
 		readyKept.Check(m.judge, m.transition())
 	}
 	if m.credit < 0 {
@@ -130,6 +139,7 @@ func (m *Monitor) observe(e Event) {
 // Alloc calls the runtime's, and writes the new object's header.
 func (m *Monitor) Alloc(q filc.Request) (base uint64, ok bool) {
 	m.Settle()
+	m.patience = 0
 	a := allocation{Request: q, Earlier: m.granted}
 	a.Base, a.Granted = m.runtime.Alloc(q)
 	m.quiet()
@@ -158,6 +168,7 @@ func check[I any](judge *obligations.Judge, instance I, statements ...*obligatio
 // Free calls the runtime's. The caller holds p.
 func (m *Monitor) Free(p filc.Pointer) filc.Result {
 	m.Settle()
+	m.patience = 0
 	result := m.runtime.Free(p)
 	m.view.cut(byRuntime, p.Cap)
 	m.observe(Event{Kind: Freed, Pointer: p, Result: result})
@@ -194,15 +205,31 @@ func (m *Monitor) Safepoint(i filc.Instruction, roots iter.Seq[filc.Cap]) bool {
 	p.transition, p.Swept = m.transition(), len(m.view.unnamed)
 	check(m.judge, p, collectorLive, safepointLifetime, nonMoving, auxRoundTrip, rooting, safepointReady,
 		safepointTotal, rewriteStaysFreed, auxUnchanged, safepointKeepsState, garbageSurvives)
-	if i == filc.CollectInstruction && m.judge.Judges(collectReclaims) {
-		collectReclaims.Check(m.judge, m.view.leftOver())
-	}
+	m.judgeProgress(i)
 	return p.Stepped
+}
+
+func (m *Monitor) judgeProgress(i filc.Instruction) {
+	var due *obligations.Obligation[collection]
+	switch {
+	case i == filc.CollectInstruction:
+		due = collectReclaims
+	case i == filc.RequestInstruction:
+		m.patience = 8*(int(m.view.made)+m.stores) + 16
+	case i == filc.PollInstruction && m.patience > 0:
+		if m.patience--; m.patience == 0 {
+			due = requestReclaims
+		}
+	}
+	if due != nil && m.judge.Judges(due) {
+		due.Check(m.judge, m.view.leftOver())
+	}
 }
 
 // Barrier calls the runtime's.
 func (m *Monitor) Barrier(c filc.Cap) {
 	m.Settle()
+	m.stores, m.patience = m.stores+1, 0
 	m.runtime.Barrier(c)
 	m.quiet()
 }

@@ -32,12 +32,15 @@ func Generate(t *rapid.T) *ir.Program {
 	}
 	g.allocate()
 	g.some(4 + g.draw(36))
-	switch g.draw(3) {
-	case 0:
+	switch k := g.draw(24); {
+	case k < 8:
 		g.mistake()
-	case 1:
+	case k < 15:
 		g.emit("", ir.Collect)
 		g.some(g.draw(4))
+	case k == 15:
+		g.emit("", ir.GC)
+		g.emit("", ir.Poll, ir.Int(500))
 	}
 	g.program.Main = g.block
 	return g.program

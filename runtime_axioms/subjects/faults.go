@@ -123,6 +123,13 @@ var fugcFaults = []fault{{
 	name: "no-rewrite", does: "The marker follows stale pointers, so that a freed object is kept while any slot names it.",
 	inside: func(f *fugc.Faults) { f.NoRewrite = true },
 }, {
+	name: "polls-do-no-work", does: "The collector does nothing at a poll, so a cycle stalls in a loop that only computes.",
+	around: func(a *altered, r runtimeaxioms.Runtime, _ *memory.Space) {
+		a.safepoint = func(i filc.Instruction, roots iter.Seq[filc.Cap]) bool {
+			return i == filc.PollInstruction || r.Safepoint(i, roots)
+		}
+	},
+}, {
 	name: "reuse-at-free", does: "Free hands the object's cell straight back to alloc.",
 	inside: func(f *fugc.Faults) { f.ReuseAtFree = true },
 }, {

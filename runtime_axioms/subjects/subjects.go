@@ -38,10 +38,10 @@ var Pace = fugc.Config{Trigger: 256, Work: 1}
 
 // FUGC is the collecting runtime.
 var FUGC = programs.Subject(props.About{
-	Name: "fugc", Suite: runtimeaxioms.Suite, Runs: 10000, Notes: fugcNotes,
+	Name: "fugc", Suite: runtimeaxioms.Suite, Runs: 15000, Notes: fugcNotes,
 	Summary: "Generated programs on an incremental, non-moving collector after Fil-C's FUGC, which really reuses addresses.",
 	Obligations: slices.Concat(runtimeaxioms.Axioms, runtimeaxioms.Gaps,
-		[]obligations.Statement{runtimeaxioms.CollectReclaims, programs.SameBehaviour}),
+		[]obligations.Statement{runtimeaxioms.CollectReclaims, runtimeaxioms.RequestReclaims, programs.SameBehaviour}),
 	Refuted: programs.Refuted,
 	Faults:  describe(fugcFaults),
 }, true, func(env *props.Env) runtimeaxioms.Start {

@@ -51,6 +51,7 @@ var breaks = map[string]string{
 	"rewrite-to-null":            "aux_round_trip",
 	"rewrite-moves-address":      "non_moving",
 	"no-rewrite":                 "collect_reclaims",
+	"polls-do-no-work":           "request_reclaims",
 	"reuse-at-free":              "fresh_allocation",
 	"reuse-without-zeroing":      "fresh_allocation same_behaviour",
 	"zeroing-overruns":           "acts_only_at_safepoints",
