@@ -61,7 +61,8 @@ type Machine struct {
 	Output io.Writer
 	// Watcher may be nil.
 	Watcher Watcher
-	// Interrupted, if set, is asked about once in a million steps whether to end the run.
+	// Interrupted, if set, is asked after each collect, and once in a million steps,
+	// whether to end the run.
 	Interrupted func() bool
 	Space       memory.Space
 
@@ -109,7 +110,7 @@ func (m *Machine) Run(runtime Runtime) *Trap {
 	for i := range filc.Instructions {
 		m.atSafepoint[i] = runtime.AtSafepoint(i)
 	}
-	for m.step() { //nolint:revive // the step is the whole loop
+	for m.step() {
 	}
 	return m.trapped
 }
@@ -266,7 +267,9 @@ func (m *Machine) execute(in *instruction, args []Value) bool {
 		return m.puts(args[0].Pointer())
 	case ir.Write:
 		return m.write(args[0].Pointer(), args[1].bits)
-	case ir.GC, ir.Collect: // the safepoint is all that they do
+	case ir.GC: // the safepoint is all that it does
+	case ir.Collect:
+		m.checkpoint = m.steps // this one step may have been long
 	case ir.Signal:
 		m.handler = m.callee(args[0].Pointer(), 0)
 		return m.handler != nil

@@ -45,8 +45,8 @@ var badFreeTraps = obligations.New(obligations.Spec[freeing]{
 		"The axioms admit a double or interior free that answers ok.",
 	Given: given("the pointer is neither, and is not External", func(f freeing) bool {
 		x := f.Arg
-		return x.Addr != 0 && x.Cap.Kind != filc.External &&
-			!(x.Cap.IsObject() && x.Cap.Base == x.Addr && filc.Owns(f.Before, filc.PointerTo(x.Addr)))
+		liveBase := x.Cap.IsObject() && x.Cap.Base == x.Addr && filc.Owns(f.Before, filc.PointerTo(x.Addr))
+		return x.Addr != 0 && !liveBase && x.Cap.Kind != filc.External
 	}),
 	Then:  func(f freeing) bool { return f.Result.Traps() && f.After.Equal(f.Before) },
 	Model: modelFreeing,

@@ -83,9 +83,8 @@ func (m *Monitor) Drop(c filc.Cap) {
 // monitor. Every call of the runtime does so first.
 func (m *Monitor) Settle() {
 	if !m.view.journal.Empty() {
-		m.view.cut(byProgram, filc.Cap{})
 		m.patience = 0
-		readyKept.Check(m.judge, m.transition())
+		m.view.cutWrites(func() { readyKept.Check(m.judge, m.transition()) })
 	}
 	if m.credit < 0 {
 		m.Audit()
@@ -99,11 +98,13 @@ const auditRatio = 8
 // its state can spoil far from any footprint. Call it when a run has ended and
 // is settled. The monitor also audits by itself, as often as costs little.
 func (m *Monitor) Audit() {
-	m.view.whole()
-	whole := state{&m.view.after, m.runtime.Ready(&m.view.after)}
-	m.ready, m.credit = whole.Ready, auditRatio*(size(whole.Memory)+m.view.objects.Len()+16)
-	alwaysReady.Check(m.judge, whole)
-	m.judgeState(whole)
+	m.ready, m.credit = true, auditRatio*(m.view.objects.Len()+16)
+	m.view.whole(func(part *filc.Memory) {
+		s := state{part, m.runtime.Ready(part)}
+		m.ready, m.credit = m.ready && s.Ready, m.credit+auditRatio*size(part)
+		alwaysReady.Check(m.judge, s)
+		m.judgeState(s)
+	})
 }
 
 func size(m *filc.Memory) int { return m.Regions.Len() + m.Bytes.Len() + m.Aux.Len() }

@@ -108,6 +108,16 @@ func TestTheAuditReadsTheWholeView(t *testing.T) {
 	assert.Equal(t, []string{"always_ready"}, broken)
 }
 
+// picky is not ready once the last byte of a large object has been written.
+type picky struct{ *bump.Runtime }
+
+func (picky) Ready(m *filc.Memory) bool { return m.Bytes.At(uint64(filc.Start)+19_999) == 0 }
+
+func TestALargeWriteIsJudgedToItsEnd(t *testing.T) {
+	broken, _ := watch(t, "p = malloc 20000; memset p, 1, 20000", func(s *memory.Space) runtimeaxioms.Runtime { return picky{bump.Start(s)} })
+	assert.Equal(t, []string{"ready_kept", "always_ready"}, broken)
+}
+
 // growing keeps a list that grows with the program. Each node has a stale
 // pointer for the collector to rewrite, and each turn leaves a dead cycle.
 const growing = `repeat %d

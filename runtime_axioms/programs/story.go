@@ -47,7 +47,7 @@ func (s *story) begin(p *ir.Program) *ir.Program {
 	text := p.String()
 	s.listing, s.names = strings.Split(strings.TrimSuffix(text, "\n"), "\n"), map[uint64]string{}
 	s.line, s.pending, s.state, s.told = 0, nil, "", 0
-	s.env.Tell(runtimeLane, "starts")
+	s.tell(runtimeLane, "starts")
 	if listed, err := ir.Parse(source.Lines("", text)); err == nil {
 		return listed
 	}
@@ -55,10 +55,11 @@ func (s *story) begin(p *ir.Program) *ir.Program {
 }
 
 func (s *story) tell(lane, text string) {
-	if s.told++; s.told < toldSteps {
-		s.env.Tell(lane, text)
-	} else if s.told == toldSteps {
-		s.env.Tell(lane, "goes on; later steps are not told")
+	if s.told++; s.told == toldSteps {
+		text = "goes on; later steps are not told"
+	}
+	if s.told <= toldSteps {
+		s.env.TellAt(lane, text, "") // the step is a line of the case, and not of any Go file
 	}
 }
 
@@ -79,6 +80,10 @@ func (s *story) flush(outcome string) {
 }
 
 func (s *story) step(step interp.Step) {
+	if s.told > toldSteps {
+		s.pending = nil
+		return
+	}
 	s.flush("")
 	s.state = s.monitor.State()
 	// A loop is told at its back edge, where it polls, and not at each test.
@@ -91,9 +96,9 @@ func (s *story) step(step interp.Step) {
 }
 
 func (s *story) end(trap *interp.Trap) {
-	s.told = min(s.told, toldSteps-2)
+	s.told = min(s.told, toldSteps-3)
 	if s.flush(""); trap != nil {
-		s.env.Tell(programLane, fmt.Sprintf("traps %s: %s", trap.Kind, trap.Message))
+		s.tell(programLane, fmt.Sprintf("traps %s: %s", trap.Kind, trap.Message))
 	}
 }
 
@@ -166,7 +171,7 @@ func (s *story) rename() {
 
 func (s *story) picture() props.State {
 	picture := props.State{Program: s.listing, Line: s.line}
-	if s.told == 0 {
+	if s.told == 1 {
 		return picture // the runtime has yet to start
 	}
 	s.rename()
