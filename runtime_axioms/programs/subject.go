@@ -73,6 +73,8 @@ type runner struct {
 	reference  recording
 	spans      spans
 	story      story
+	// counted is the number of steps that env has been told of.
+	counted uint64
 }
 
 func newRunner(env *props.Env, situations int, start runtimeaxioms.Start) *runner {
@@ -97,11 +99,12 @@ func (r *runner) run(p *ir.Program) {
 	}
 	m := &r.subject.machine
 	r.subject.load(p)
+	r.counted = 0
 	r.spans.reset(r.env.Judge, &m.Space)
 	r.Start(&m.Space, r.start)
 	trap := m.Run(r.Monitor)
 	r.subject.trap = trap
-	r.env.Steps(int(m.Steps()))
+	r.countSteps()
 	if r.env.Telling() {
 		r.story.end(trap)
 	}
@@ -130,6 +133,21 @@ func (r *runner) run(p *ir.Program) {
 	}
 }
 
+// stepsPerCount is how often a long run shows the campaign that it is not stuck.
+const stepsPerCount = 4096
+
+func (r *runner) pulse() {
+	if r.subject.machine.Steps()-r.counted >= stepsPerCount {
+		r.countSteps()
+	}
+}
+
+func (r *runner) countSteps() {
+	steps := r.subject.machine.Steps()
+	r.env.Steps(int(steps - r.counted))
+	r.counted = steps
+}
+
 // Step judges the instruction before s, now that its effect is known.
 func (r *runner) Step(s interp.Step) bool {
 	if r.env.Telling() {
@@ -137,6 +155,7 @@ func (r *runner) Step(s interp.Step) bool {
 	}
 	r.Settle()
 	r.spans.step(s)
+	r.pulse()
 	if s.Stmt.Op == ir.Load && s.Stmt.Type == ir.Ptr {
 		space := &r.subject.machine.Space
 		if c := space.Word(s.Args[0].Bits()).Cap; c.IsObject() && isFreed(space, c) {
@@ -151,6 +170,7 @@ func (r *runner) observe(e runtimeaxioms.Event) {
 		r.story.event(e)
 	}
 	r.spans.event(e)
+	r.pulse()
 	switch {
 	case e.Kind == runtimeaxioms.Allocated && e.Pointer == filc.Pointer{}:
 		r.reached(refused)
