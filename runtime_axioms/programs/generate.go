@@ -169,7 +169,7 @@ func (g *generator) assign(o *object) held {
 
 // forget clears the register of h, if it is one.
 func (g *generator) forget(h held) {
-	if i := slices.Index(registerNames[:], h.Name); i >= 0 && h.Kind == ir.Register {
+	if i := registerIndex(h.Name); i >= 0 && h.Kind == ir.Register {
 		g.registers[i] = nil
 		g.emit(h.Name, ir.Copy, null)
 	}

@@ -48,6 +48,17 @@ func TestProgramsBehaveUntilTheirLastLines(t *testing.T) {
 	assert.InDelta(t, 280, traps, 80)
 }
 
+func TestSmallProgramsAreValidAndDistinct(t *testing.T) {
+	seen := map[string]bool{}
+	for p := range small(2) {
+		require.Nil(t, p.Check())
+		require.False(t, seen[p.String()])
+		seen[p.String()] = true
+	}
+	// 8 statements read no register, and 3 of them assign one. 17 can follow those 3.
+	assert.Len(t, seen, 5*8+3*17)
+}
+
 func TestSimplifyKeepsProgramsValidAndItsInputWhole(t *testing.T) {
 	for seed := range 10 {
 		p := rapid.Custom(Generate).Example(seed)

@@ -46,7 +46,7 @@ var situations = []string{
 // Subject makes a subject of the runtimes that start returns, one for each
 // worker. It fills in about's situations, with those of a collector if collects is set.
 func Subject(about props.About, collects bool, start func(*props.Env) runtimeaxioms.Start) *props.Subject {
-	about.Situations = situations
+	about.Situations, about.Sweep = situations, sweep
 	if !collects {
 		about.Situations = situations[:rewritten]
 	}
@@ -57,6 +57,7 @@ func Subject(about props.About, collects bool, start func(*props.Env) runtimeaxi
 		Parse:    ir.Parse,
 		Ops:      (*ir.Program).Instructions,
 		Simplify: simplify,
+		Small:    small,
 		Start: func(env *props.Env) func(*ir.Program) {
 			return newRunner(env, len(about.Situations), start(env)).run
 		},

@@ -26,7 +26,7 @@ const (
 // also be held to [runtimeaxioms.CollectReclaims]. Several runtimes are started at once.
 func Test(t *testing.T, start runtimeaxioms.Start, also ...obligations.Statement) {
 	t.Helper()
-	t.Run("programs", func(t *testing.T) { props.Test(t, Subject("runtime", start, also...)) })
+	props.Test(t, Subject("runtime", start, also...))
 	t.Run("commands", func(t *testing.T) {
 		if err := Commands(start, 1, sequences, also...); err != nil {
 			t.Fatal(err)
