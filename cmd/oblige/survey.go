@@ -55,6 +55,8 @@ func (s *survey) run(cmd *cobra.Command) (*report.Report, error) {
 			return nil, err
 		}
 	}
+	// A report that lacks any of its parts must not read as a pass.
+	r.Check.Interrupted = ctx.Err() != nil
 	return r, nil
 }
 

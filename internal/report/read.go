@@ -26,10 +26,10 @@ func Read(file string, r io.Reader) (*Report, error) {
 	switch {
 	case slices.ContainsFunc(faults, func(f props.FaultResult) bool { return f.Version > props.ResultVersion }):
 		return nil, &source.Error{File: file, Cause: fmt.Sprintf("the result is newer than the version %d that this oblige reads: upgrade oblige", props.ResultVersion)}
-	case len(faults) == 0 || slices.ContainsFunc(faults, func(f props.FaultResult) bool { return f.Version < 1 }):
-		return nil, &source.Error{File: file, Cause: "not the --json result of a check or of faults"}
 	case err != nil:
 		return nil, &source.Error{File: file, Cause: err.Error()}
+	case len(faults) == 0 || slices.ContainsFunc(faults, func(f props.FaultResult) bool { return f.Version < 1 }):
+		return nil, &source.Error{File: file, Cause: "not the --json result of a check or of faults"}
 	}
 	return &Report{Faults: faults}, nil
 }

@@ -25,7 +25,7 @@ type Printer struct {
 }
 
 // New returns a printer that suits w. A terminal gets lines that fit it and,
-// unless NO_COLOR is set, colour. Anything else gets plain, unbroken lines.
+// unless the environment forbids it, colour. Anything else gets plain, unbroken lines.
 func New(w io.Writer) *Printer {
 	width := columns(w)
 	return newPrinter(width, width > 0 && !color.NoColor)
