@@ -191,6 +191,7 @@ var kinds = []*kind{
 	allLevel.kind("fence_added", yrc.FenceAdded, flag("collector")),
 	allLevel.kind("fence_entered", yrc.FenceEntered, flag("collector")),
 	allLevel.kind("fence_left", yrc.FenceLeft, flag("collector")),
+	allLevel.kind("slept", yrc.Slept),
 	allLevel.kind("overflowed", yrc.Overflowed, flag("to_dec")),
 	allLevel.kind("exited", yrc.Exited, whole("orphans", atValue, 0)),
 }

@@ -125,11 +125,17 @@ func (t *Thread) follow(from int, s snapshot) {
 	if to > from && !t.has(StaleEdge) && t.loadField(Touched, source, s.field, "trace.again").address() != s.target.address() {
 		t.register(s.target)
 	}
+	if d == Mine && t.has(WrongEdgeTarget) {
+		to, s.target = 0, t.nodes[0].cell
+	}
 	t.emit(Event{Kind: Linked, Cell: source.ID(), Target: s.target.ID()})
+	if t.has(BackEdgeForgotten) && to < from && t.nodes[to].scc == onStack {
+		return
+	}
 	t.targets = append(t.targets, to)
 	if d == Claim {
 		t.descend(to)
-	} else if t.nodes[to].scc == onStack {
+	} else if t.nodes[to].scc == onStack || t.has(WrongLowLink) && to >= t.frames[0].node {
 		t.nodes[from].low = min(t.nodes[from].low, to)
 	}
 }
@@ -158,6 +164,9 @@ func (t *Thread) ascend() {
 		} else {
 			t.cross = append(t.cross, target)
 		}
+	}
+	if t.has(CrossEdgeInternal) {
+		s.internal = len(t.targets) - f.targets
 	}
 	t.targets = t.targets[:f.targets]
 	s.members.to, s.cross.to = len(t.members), len(t.cross)

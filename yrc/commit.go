@@ -21,7 +21,7 @@ func (t *Thread) commitDead() (parked bool) {
 		return false
 	case len(t.watch) > 0 && t.has(WaitInsideFence):
 		t.awaitGrace(watched{t.slot, t.tag}, t.watch)
-	case len(t.watch) > 0 && !t.has(FreeBeforeGrace):
+	case len(t.watch) > 0 && !t.has(FreeBeforeGrace), t.has(AlwaysPark):
 		t.emit(Event{Kind: Parked})
 		return true
 	}
@@ -42,7 +42,9 @@ func (t *Thread) commitAllDead() (freed bool) {
 	for i := range t.nodes {
 		c := t.nodes[i].cell
 		for t.trace(c); len(t.snapshots) > 0; {
-			t.clearField(c, pop(&t.snapshots).field, "commit.clear")
+			if edge := pop(&t.snapshots); !t.has(FieldsNotCleared) {
+				t.clearField(c, edge.field, "commit.clear")
+			}
 		}
 		t.dead = append(t.dead, c)
 		if freed {

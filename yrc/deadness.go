@@ -10,8 +10,10 @@ func (s *scc) unexplained() int { return s.sumRefs - s.internal - s.deadIn }
 func (t *Thread) findDead() {
 	for _, n := range t.members {
 		// A flagged cell is in some buffer, which must not be left dangling.
-		if member := &t.nodes[n]; t.loadRC(member.cell, sched.Acquire, "dead.flag").flagged() {
-			t.sccs[member.scc].marks |= forcedLive
+		if member := &t.nodes[n]; t.loadRC(member.cell, sched.Acquire, "dead.flag").flagged() || t.has(FalseSeed) && member.age > 0 {
+			if !t.has(SeedIgnored) {
+				t.sccs[member.scc].marks |= forcedLive
+			}
 			t.emit(Event{Kind: Seeded, Cell: member.cell.ID()})
 		}
 	}

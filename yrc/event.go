@@ -52,6 +52,7 @@ const (
 	FenceAdded                              // Flag (collector): the thread raised its fence counter
 	FenceEntered                            // Flag (collector)
 	FenceLeft                               // Flag (collector)
+	Slept                                   // the thread found nothing changed, and sleeps until the next wake-up
 	Overflowed                              // Flag (toDec): a queue was full
 	Exited                                  // Value: candidates left as orphans
 )

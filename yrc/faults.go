@@ -51,6 +51,23 @@ const (
 	ForgetOrphans
 	NoWake
 	WeakFence
+	WrongLowLink
+	BackEdgeForgotten
+	WrongEdgeTarget
+	CrossEdgeInternal
+	SeedIgnored
+	FalseSeed
+	ReusedTag
+	SoloInFirstSlot
+	NestedLock
+	LockedPeek
+	NoFenceWait
+	FenceChecksFirst
+	SeqChecksFirst
+	SeqIgnoresCollector
+	FieldsNotCleared
+	GraceIgnoresTag
+	AlwaysPark
 )
 
 // Weakenings of a store from sequentially consistent to release.

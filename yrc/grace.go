@@ -75,7 +75,7 @@ func (t *Thread) awaitGrace(parked watched, watch []watched) {
 func (t *Thread) graceSatisfied(watch []watched) bool {
 	for _, w := range watch {
 		s := t.h.slots[w.slot]
-		if t.cpu.Load(&s.tag, sched.Acquire, "grace.tag") == uint64(w.tag) &&
+		if (t.has(GraceIgnoresTag) || t.cpu.Load(&s.tag, sched.Acquire, "grace.tag") == uint64(w.tag)) &&
 			t.cpu.Load(&s.phase, sched.Acquire, "grace.phase") == capturing {
 			return false
 		}

@@ -82,6 +82,10 @@ func (t *Thread) drain(s *stripe) {
 			t.decrement(c)
 		}
 	})
+	if t.has(NestedLock) {
+		t.lock(&t.h.mergeLock, "drain.merge")
+		t.unlock(&t.h.mergeLock, "drain.merged")
+	}
 	t.unlock(&s.consumerLock, "drain.unlock")
 }
 

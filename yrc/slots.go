@@ -45,14 +45,16 @@ func (t *Thread) takeSlot() bool {
 	}
 
 	t.cpu.Writes(&h.merged)
-	h.tagCounter = h.tagCounter%(h.cfg.TagSpace-1) + 1
+	if k == 0 || !t.has(ReusedTag) {
+		h.tagCounter = h.tagCounter%(h.cfg.TagSpace-1) + 1
+	}
 	t.slot, t.tag = k, h.tagCounter
 	t.epoch = int(t.cpu.Load(&h.epoch, sched.Relaxed, "slot.epoch") % stampBase)
 	t.solo = !h.cfg.NoSolo
 	for other := 0; other < inPlay && t.solo; other++ {
 		t.solo = other == k || t.cpu.Load(&h.slots[other].tag, sched.Relaxed, "slot.others") == 0
 	}
-	if t.solo {
+	if t.solo = t.solo || k == 0 && t.has(SoloInFirstSlot); t.solo {
 		t.cpu.Store(&h.soloCapture, 1, sched.Release, "slot.solo")
 	}
 	t.emit(Event{Kind: Began, Index: k, Value: t.tag, Word: StampWord(t.epoch, 0), Flag: t.solo})

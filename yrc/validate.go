@@ -9,6 +9,10 @@ func (t *Thread) markDirtyFromQueues() {
 		return
 	}
 	for _, s := range t.h.stripes {
+		if t.has(LockedPeek) {
+			t.lock(&s.consumerLock, "peek.lock")
+			t.unlock(&s.consumerLock, "peek.unlock")
+		}
 		if !t.h.cfg.DirectIncs {
 			for i := range t.peekLen(&s.toInc) {
 				t.markDirty(Cell(t.cpu.Load(&s.toInc.entries[i].ready, sched.Acquire, "peek.inc")))

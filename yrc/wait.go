@@ -15,6 +15,7 @@ func (t *Thread) parkUntil(at string, ready func() bool) {
 		if ready() {
 			return
 		}
+		t.emit(Event{Kind: Slept})
 		t.cpu.Await(at, func() bool { return t.cpu.Load(&t.h.wakeups, sched.Acquire, "park.sleep") != seen })
 	}
 }

@@ -63,6 +63,9 @@ func (m *Monitor) checkExposure(col *collection, c *cell, deref Time) {
 		i.dead, i.commitT, i.releaseT, i.freeT = true, batch.commitT, batch.releaseT, c.freeT
 	}
 	deferredGraceNoUseAfterFree.Check(m.judge, i)
+	if i.dead {
+		graceNoUseAfterFree.Check(m.judge, i)
+	}
 }
 
 func (m *Monitor) validated(t *thread) {

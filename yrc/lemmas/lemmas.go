@@ -1,7 +1,8 @@
 // Package lemmas holds the theorems of YRC's proofs as obligations, and the
 // [Monitor] that draws their run instances from a collector's events.
 //
-// The files opt_*.go state yrc_opt_proof.lean, gen_*.go build model instances,
+// The files opt_*.go state yrc_opt_proof.lean, safety_*.go yrc_proof.lean and
+// tarjan.go yrc_tarjan_proof.lean. The files gen_*.go build model instances,
 // and bind_*.go say how each variable of a theorem is read off a run.
 package lemmas
 
@@ -33,9 +34,9 @@ var OptProof = []obligations.Statement{
 var Ours = []obligations.Statement{claimDecisionFollowed, decrementLeavesTrace, unlinkLeavesTrace, deadCellsUnlisted, countsExact}
 
 // All lists every obligation of suite yrc.
-var All = slices.Concat(OptProof, Ours)
+var All = slices.Concat(OptProof, SafetyProof, TarjanProof, Ours, progress)
 
 // Refuted lists statements that the proofs' comments suggest and YRC does not keep.
-var Refuted = []obligations.Statement{noInternalPruneFromRoots, tracedOncePerEpoch, tagWrapIsHarmless}
+var Refuted = append([]obligations.Statement{noInternalPruneFromRoots, tracedOncePerEpoch, tagWrapIsHarmless}, refutedProgress...)
 
 func optProof(line int) string { return fmt.Sprintf("yrc_opt_proof.lean:%d", line) }

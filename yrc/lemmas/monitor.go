@@ -38,6 +38,8 @@ type Monitor struct {
 	pool      [64]collection
 	poolUsed  int
 
+	companions companions
+
 	// One instance of each type is filled in again and again.
 	scratch struct {
 		stamping
@@ -69,6 +71,7 @@ func (m *Monitor) Reset(c Constants) {
 	m.parSlots = append(m.parSlots[:0], Change[int]{Value: 1})
 	m.table, m.slots, m.threads = append(m.table[:0], SlotState{}), append(m.slots[:0], slot{}), m.threads[:0]
 	clear(m.sparse)
+	m.companions.reset()
 }
 
 // Now is the time of the latest event.
@@ -76,9 +79,8 @@ func (m *Monitor) Now() Time { return m.now }
 
 func shadow(id yrc.ID) heap.Cell { return heap.Cell(id) }
 
-// Observe takes the next event. An error means that no collector, however
-// broken, emits such an event at this point.
-func (m *Monitor) Observe(e *yrc.Event) error {
+// observe takes an event for yrc_opt_proof.lean and the heap contract.
+func (m *Monitor) observe(e *yrc.Event) error {
 	m.now++
 	t := m.thread(e.Thread)
 	switch e.Kind {
@@ -113,7 +115,7 @@ func (m *Monitor) Observe(e *yrc.Event) error {
 		if e.Value > 0 {
 			m.reach(CandidatesOrphaned)
 		}
-	case yrc.Unlocked, yrc.FenceAdded:
+	case yrc.Unlocked, yrc.FenceAdded, yrc.Slept:
 	default:
 		if t.current == nil {
 			return errNoCollection

@@ -47,6 +47,7 @@ type cell struct {
 	freeT           Time
 
 	holds []hold
+	fate
 }
 
 type group struct {

@@ -17,22 +17,34 @@ type order struct {
 	graph, table [maxThreads]sched.Ghost
 	// verdicts order the deadness scan and the validation against what mutators do meanwhile.
 	verdicts [maxThreads]sched.Ghost
+	// fence orders sequence operations against collectors, which do not read every counter at once.
+	fence [maxThreads]sched.Ghost
 }
 
 func (o *order) note(cpu *sched.Thread, e *yrc.Event) {
 	life := &o.life[int(e.Cell)%len(o.life)]
 	switch e.Kind {
-	case yrc.Touched, yrc.Loaded, yrc.ClaimWrote, yrc.Rooted, yrc.Peeked:
+	case yrc.Touched, yrc.Loaded, yrc.Rooted, yrc.Peeked:
 		cpu.Reads(life)
 	case yrc.Counted:
 		cpu.Reads(life)
 		readAll(cpu, &o.verdicts)
 	case yrc.Judged, yrc.Validated:
 		cpu.Writes(&o.verdicts[e.Thread])
+	case yrc.FenceAdded, yrc.FenceEntered, yrc.FenceLeft:
+		if e.Flag {
+			readAll(cpu, &o.fence)
+		} else {
+			cpu.Writes(&o.fence[e.Thread])
+		}
+	case yrc.Began:
+		if e.Flag {
+			readAll(cpu, &o.table)
+		}
 	case yrc.Traced:
 		cpu.Reads(life)
 		cpu.Reads(&o.life[int(e.Target)%len(o.life)])
-	case yrc.ClaimRead, yrc.Decided:
+	case yrc.ClaimRead, yrc.ClaimWrote, yrc.Decided:
 		cpu.Reads(life)
 		if e.Word.Tag() != 0 || e.Value == int(yrc.Refuse) {
 			readAll(cpu, &o.table)
@@ -56,7 +68,7 @@ func (o *order) note(cpu *sched.Thread, e *yrc.Event) {
 	case yrc.GraceEnded:
 		readAll(cpu, &o.table)
 		cpu.Writes(&o.table[e.Thread])
-	case yrc.Scanned, yrc.BoundRead, yrc.SlotReused, yrc.SlotGrown, yrc.SlotsFull:
+	case yrc.Scanned, yrc.BoundRead, yrc.SlotReused, yrc.SlotGrown, yrc.SlotsFull, yrc.Parked, yrc.GraceBegan, yrc.Slept:
 		readAll(cpu, &o.table)
 	}
 }
