@@ -40,7 +40,7 @@ func BenchmarkCPython(b *testing.B) {
 	}
 	command := []string{string(python), "../examples/drivers/python/driver.py"}
 	check := func(command ...string) {
-		_, err := Check(b.Context(), props.Options{Seed: 1, Runs: 2000, Workers: 1}, Config{Command: command})
+		_, err := Check(b.Context(), props.Options{Seed: 1, Workers: 1}, Config{Command: command})
 		require.NoError(b, err)
 	}
 	requests := filepath.Join(b.TempDir(), "requests")

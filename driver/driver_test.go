@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -43,7 +44,7 @@ func replay(t *testing.T, text string, command []string) *props.Result {
 
 func TestSoundCollectorsPass(t *testing.T) {
 	for _, design := range []string{"deletion", "insertion", "generational"} {
-		r := drive(t, 64, Config{Command: toyCommand(design)})
+		r := drive(t, 32, Config{Command: toyCommand(design)})
 		assert.Equal(t, len(Obligations), r.Count(obligations.Holds), design)
 	}
 }
@@ -60,14 +61,14 @@ func TestBugsAreFoundShrunkAndReplayed(t *testing.T) {
 		{"generational", "no-barrier", "heap/reachable_not_freed", "root → object", 6},
 		{"deletion", "leak-loops", "heap/garbage_collected", "not freed: object 1", 2},
 		{"deletion", "free-twice", "heap/no_double_free", "object 1 is freed a second time", 2},
-		{"deletion", `load answers {"id":null}`, "heap/fields_read_back", "reads as nil", 3},
+		{"deletion", "misread", "heap/fields_read_back", "reads as nil", 3},
 		{"deletion", "crash", "driver/no_crash", "noise\ncannot store a loop", 2},
 	} {
 		t.Run(c.design+"/"+c.bug, func(t *testing.T) {
 			t.Parallel()
 			runs := int64(1000)
 			if c.bug == "leak-loops" {
-				runs = 20 // a leak does not end the search
+				runs = 8 // a leak does not end the search
 			}
 			found := violation(t, drive(t, runs, Config{Command: toyCommand(c.design, c.bug)}))
 			assert.Equal(t, c.id, found.ID)
@@ -146,7 +147,28 @@ func TestTheScriptedExamplesPass(t *testing.T) {
 			if exec.Command(command[0], command[1]).Run() != nil {
 				t.Skip("no interpreter that can load it")
 			}
-			assert.Equal(t, len(Obligations), drive(t, 20, Config{Command: command}).Count(obligations.Holds))
+			assert.Equal(t, len(Obligations), drive(t, 10, Config{Command: command}).Count(obligations.Holds))
+		})
+	}
+}
+
+// BenchmarkFinding counts the programs that it takes to find a missing barrier, over one seed after another.
+func BenchmarkFinding(b *testing.B) {
+	for _, bug := range []string{
+		"generational/no-barrier", "insertion/no-barrier", "deletion/no-barrier", "deletion/no-barrier-on-f3", "deletion/no-barrier-but-rescan",
+	} {
+		b.Run(bug, func(b *testing.B) {
+			var programs []int64
+			for b.Loop() {
+				o := props.Options{Seed: uint64(len(programs)), Workers: 1, ShrinkTime: time.Nanosecond}
+				r, err := Check(b.Context(), o, Config{Command: toyCommand(strings.Split(bug, "/")...)})
+				require.NoError(b, err)
+				require.Positive(b, r.Count(obligations.Violated))
+				programs = append(programs, r.Executions)
+			}
+			slices.Sort(programs)
+			b.ReportMetric(float64(programs[len(programs)/2]), "median-programs")
+			b.ReportMetric(float64(slices.Max(programs)), "most-programs")
 		})
 	}
 }

@@ -8,14 +8,19 @@ import (
 	"github.com/oblige/oblige/heap"
 )
 
-// generate draws a program. Its operations come from one seed, because a draw
-// from rapid for each operand would cost as much as a fast driver's reply; a
-// smaller length still gives a prefix, and shrinking goes on line by line.
+// generate draws a program. It all comes from a seed, because a draw from rapid
+// for each operand would cost as much as a fast driver's reply; shrinking works on its lines.
 func generate(t *rapid.T) program {
-	seed := rapid.Uint64().Draw(t, "seed")
-	length := rapid.IntRange(0, maxLength).Draw(t, "length")
-	return compose(rand.New(rand.NewPCG(seed, uint64(rapid.Uint32().Draw(t, "stream")))), length)
+	// rapid favours small numbers, so a single draw would often repeat.
+	var seed uint64
+	for _, part := range seedParts.Draw(t, "seed") {
+		seed = (seed + part) * 0x9e3779b97f4a7c15
+	}
+	random := rand.New(rand.NewPCG(seed, 0))
+	return compose(random, 1+random.IntN(maxLength))
 }
+
+var seedParts = rapid.SliceOfN(rapid.Uint64(), 4, 4)
 
 const maxLength = 400
 
@@ -42,6 +47,7 @@ var moves = [...]func(*composer){
 	(*composer).move,
 	func(c *composer) { c.do(op{verb: opStep}) },
 	(*composer).steps,
+	func(c *composer) { c.do(op{verb: opStep}); c.move() },
 }
 
 // compose gives each program its own mix of moves, with some left out: a bug
@@ -59,13 +65,28 @@ func compose(random *rand.Rand, length int) program {
 	}
 	// A full collection ends the cycle in progress and costs the driver most, so it is rare.
 	collectEvery := 8 << c.IntN(6)
+	// A barrier matters only where there is a heap to hide things in.
+	for range c.IntN(2) * c.IntN(2*c.roots) {
+		[...]func(){c.attach, c.push}[c.IntN(2)]()
+	}
 	for len(c.program) < length {
 		if c.IntN(collectEvery) == 0 {
 			c.do(op{verb: opCollect})
 		}
 		mix[c.IntN(len(mix))](&c)
 	}
-	return c.program[:length]
+	return c.program[:length].rotated(uint8(c.IntN(roots)), uint8(c.IntN(fields)))
+}
+
+// rotated shifts the numbers of roots and fields, so that the last are used as much as the first.
+func (p program) rotated(byRoots, byFields uint8) program {
+	for i := range p {
+		p[i].eachRoot(func(root *uint8) { *root = (*root + byRoots) % roots })
+		if p[i].hasField() {
+			p[i].field = (p[i].field + byFields) % fields
+		}
+	}
+	return p
 }
 
 func (c *composer) do(o op) {

@@ -130,26 +130,29 @@ func parseOp(line source.Line) (op, error) {
 	return o, nil
 }
 
+func (o *op) hasField() bool { return o.verb == opStore || o.verb == opLoad }
+
+// eachRoot calls f on each root that o names.
+func (o *op) eachRoot(f func(*uint8)) {
+	if o.verb <= opDrop {
+		f(&o.root)
+	}
+	if o.hasField() && o.other != null {
+		f(&o.other)
+	}
+}
+
 // renumbered returns p with its roots numbered in the order of their first use.
 func (p program) renumbered() program {
 	var used []uint8
-	rename := func(root *uint8) {
-		if *root == null {
-			return
-		}
-		if !slices.Contains(used, *root) {
-			used = append(used, *root)
-		}
-		*root = uint8(slices.Index(used, *root))
-	}
 	p = slices.Clone(p)
 	for i := range p {
-		if p[i].verb <= opDrop {
-			rename(&p[i].root)
-		}
-		if p[i].verb == opStore || p[i].verb == opLoad {
-			rename(&p[i].other)
-		}
+		p[i].eachRoot(func(root *uint8) {
+			if !slices.Contains(used, *root) {
+				used = append(used, *root)
+			}
+			*root = uint8(slices.Index(used, *root))
+		})
 	}
 	return p
 }

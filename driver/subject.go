@@ -41,7 +41,7 @@ func Subject(ctx context.Context, config Config) *props.Subject {
 			Suite:        "driver",
 			Summary:      "A collector in another process, behind the driver protocol.",
 			Obligations:  Obligations,
-			Runs:         5000,
+			Runs:         2000,
 			Unrepeatable: true,
 		},
 		Generate: generate,

@@ -62,7 +62,7 @@ func (t *toy) step() {
 	case len(t.grey) > 0:
 		t.scan()
 	default:
-		t.finish(t.design == "insertion" && t.bug != "no-rescan")
+		t.finish(t.design == "insertion" && t.bug != "no-rescan" || t.bug == "no-barrier-but-rescan")
 	}
 }
 
@@ -93,15 +93,13 @@ func (t *toy) finish(scanRoots bool) {
 
 func (t *toy) store(o *toyObject, field int, value *toyObject) {
 	switch {
-	case t.bug == "no-barrier", t.bug == "no-barrier-on-null" && value == nil, t.bug == "no-barrier-on-f3" && field == 3:
+	case t.bug == "no-barrier", t.bug == "no-barrier-but-rescan", t.bug == "no-barrier-on-f3" && field == 3:
 	case t.design == "deletion" && t.marking:
 		t.shade(o.fields[field])
 	case t.design == "insertion" && t.marking, t.design == "generational" && o.marked:
 		t.shade(value)
 	}
-	if t.bug != "lose-null" || value != nil {
-		o.fields[field] = value
-	}
+	o.fields[field] = value
 }
 
 func (t *toy) serve() {
@@ -145,7 +143,7 @@ func (t *toy) serve() {
 			t.store(t.roots[r.Root], r.Field, value)
 		case "load":
 			members = `"id": null, `
-			if t.roots[r.Into] = t.roots[r.Root].fields[r.Field]; t.roots[r.Into] != nil {
+			if t.roots[r.Into] = t.roots[r.Root].fields[r.Field]; t.roots[r.Into] != nil && t.bug != "misread" {
 				members = fmt.Sprintf(`"id": %d, `, t.roots[r.Into].id)
 			}
 		case "drop":

@@ -17,7 +17,7 @@ const Version = 1
 const (
 	maxLine = 64 << 10
 	// maxHeap bounds the unfreed cells plus their written fields. A YRC cell counts as yrcWeight.
-	maxHeap   = 5_000_000
+	maxHeap   = 4_000_000
 	yrcWeight = 4
 	// These two apply to YRC only.
 	maxThreads = 1024

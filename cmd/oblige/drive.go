@@ -26,7 +26,7 @@ Each worker runs a process of its own. docs/drivers.md gives the protocol.`,
 	}
 	var o props.Options
 	addSeedFlag(cmd, &o)
-	addBudgetFlags(cmd, &o, "programs to run (default: 5000, or no limit with --time)")
+	addBudgetFlags(cmd, &o, "programs to run (default: 2000, or no limit with --time)")
 	addWorkersFlag(cmd, &o)
 	config, out, cases := addDriverFlags(cmd), addOutputFlags(cmd), addSaveFlag(cmd)
 	// What follows the program's name is its own, even without the --.
