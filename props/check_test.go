@@ -88,8 +88,9 @@ var manyFaults = []string{"toy/no-lock", "toy/no-fence", "toy/lock-order"}
 func TestEachViolatedObligationGetsItsOwnCase(t *testing.T) {
 	r := check(t, props.Options{Faults: manyFaults}, toy)
 	assert.EqualValues(t, toy.Runs, r.Executions)
-	for _, id := range []string{"toy/sum", "toy/flags", props.Deadlock} {
+	for i, id := range []string{"toy/sum", "toy/flags", props.Deadlock} {
 		c := counterexample(t, r, id)
+		assert.Equal(t, manyFaults[i:i+1], c.Faults, "only the culprit stays on")
 		assert.Equal(t, 2, c.Ops, c.Case)
 		again, err := props.Replay(t.Context(), props.Options{}, readCase(t, c.Case))
 		require.NoError(t, err)

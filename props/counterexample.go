@@ -36,7 +36,7 @@ func (o *Options) counterexamples(ctx context.Context, executions int64, finding
 	told := make([]atomic.Pointer[[]*Counterexample], len(findings))
 	_, err = team.each(context.WithoutCancel(ctx), len(findings), func(_ context.Context, w *worker, i int) {
 		if f := findings[i]; f.repeatable() {
-			told[i].Store(new(w.runner(f.setup).retell(best[i].Load(), f)))
+			told[i].Store(new(w.retell(best[i].Load(), f)))
 		}
 	})
 	var all []*Counterexample
@@ -56,8 +56,10 @@ func (f *finding) repeatable() bool {
 }
 
 // retell tells the first of the findings that recurs.
-func (r *runner) retell(findings ...*finding) []*Counterexample {
+func (w *worker) retell(findings ...*finding) []*Counterexample {
+	var r *runner
 	for _, f := range findings {
+		r = w.runner(f.setup)
 		r.take(f.scenario)
 		story := r.tell(f.memory, sched.Replay(f.schedule))
 		if r.shows(f.violation) {

@@ -5,13 +5,13 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
-
-	"github.com/oblige/oblige/sched"
 )
 
 const (
 	defaultPatience = 10 * time.Second
-	tickEvery       = 100 * time.Millisecond
+	// graceForAdvancing multiplies the patience with an execution that counts steps.
+	graceForAdvancing = 12
+	tickEvery         = 100 * time.Millisecond
 )
 
 // worker is one goroutine of a crew, with the runners that it has started.
@@ -24,24 +24,26 @@ type worker struct {
 type inHand struct {
 	setup    *setup
 	scenario scenario
-	sched    *sched.Scheduler
+	env      *Env
 }
 
 // pulse is the watchdog's last sight of a worker.
 type pulse struct {
-	inHand *inHand
-	beat   uint64
+	inHand        *inHand
+	beat, strides uint64
 	// still counts the ticks for which one execution has been running.
-	still int
+	still float64
 }
 
 func (p *pulse) take(w *worker) {
 	now := pulse{inHand: w.inHand.Load()}
 	if now.inHand != nil {
-		now.beat = now.inHand.sched.Beat()
+		now.beat, now.strides = now.inHand.env.Sched.Beat(), now.inHand.env.strides.Load()
 	}
 	if now.beat%2 == 1 && now.beat == p.beat && now.inHand == p.inHand {
-		now.still = p.still + 1
+		if now.still = p.still + 1; now.strides != p.strides {
+			now.still = p.still + 1.0/graceForAdvancing
+		}
 	}
 	*p = now
 }
@@ -98,7 +100,7 @@ func (c crew) run(ctx context.Context, job func(context.Context, *worker)) (stuc
 	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
 	// Ticks are counted, not the clock, so that a suspended process is not taken for a stuck one.
-	limit := max(1, int(cmp.Or(c.patience, defaultPatience)/tickEvery))
+	limit := max(1, float64(cmp.Or(c.patience, defaultPatience)/tickEvery))
 	pulses := make([]pulse, c.size)
 	for running, hung := c.size, 0; running > hung; {
 		select {
@@ -115,7 +117,7 @@ func (c crew) run(ctx context.Context, job func(context.Context, *worker)) (stuc
 					continue
 				}
 				if hung++; stuck == nil {
-					stuck = &finding{setup: p.inHand.setup, scenario: p.inHand.scenario, violation: stuckViolation(p.inHand.sched.Stuck())}
+					stuck = &finding{setup: p.inHand.setup, scenario: p.inHand.scenario, violation: stuckViolation(p.inHand.env.Sched.Stuck())}
 					cancel()
 				}
 			}

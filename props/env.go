@@ -3,6 +3,7 @@ package props
 import (
 	"io"
 	"slices"
+	"sync/atomic"
 
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
@@ -19,6 +20,7 @@ type Env struct {
 	faults   []string
 	reached  []int64
 	steps    int64
+	strides  atomic.Uint64
 	teller   *teller
 	picture  func() State
 	export   io.Writer
@@ -35,8 +37,15 @@ func (e *Env) Fault(name string) bool { return slices.Contains(e.faults, name) }
 // Reached counts a rare state, given by its index in [About.Situations].
 func (e *Env) Reached(situation int) { e.reached[situation]++ }
 
-// Steps counts steps that do not cross the scheduler.
-func (e *Env) Steps(n int) { e.steps += int64(n) }
+// Steps counts steps that do not cross the scheduler. An execution that keeps
+// counting them is given longer before it is [Stuck].
+func (e *Env) Steps(n int) {
+	const stepsPerStride = 4096
+	if e.steps%stepsPerStride+int64(n) >= stepsPerStride {
+		e.strides.Add(1)
+	}
+	e.steps += int64(n)
+}
 
 // Telling reports whether this execution is told as a story. Few are, so ask
 // before building a text for [Env.Tell].

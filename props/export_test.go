@@ -16,7 +16,7 @@ var SeedDir = seedDir
 // RunTest is [Test] with faults on.
 func RunTest(t *testing.T, s *Subject, faults ...string) {
 	t.Helper()
-	test(t, s, faults, testedPackage())
+	test(t, s, faults...)
 }
 
 // SeedsFail reports whether a .fail file of the test breaks the obligation, with the fault on.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -28,11 +27,12 @@ import (
 // which outlives changes to the generator; see [TestCases].
 func Test(t *testing.T, s *Subject) {
 	t.Helper()
-	test(t, s, nil, testedPackage())
+	test(t, s)
 }
 
-func test(t *testing.T, s *Subject, faults []string, pkg string) {
+func test(t *testing.T, s *Subject, faults ...string) {
 	t.Helper()
+	pkg := testedPackage()
 	o := testOptions(s.Runs)
 	o.Faults = faults
 	var result *Result
@@ -129,10 +129,12 @@ func (t *subtest) command(flags ...string) string {
 	return shell.Join(append([]string{"go", "test", t.pkg, "-run", run}, flags...)...)
 }
 
-// testedPackage is the import path of the test that called this package.
-func testedPackage() string {
-	pc, _, _, _ := runtime.Caller(2)
-	return strings.TrimSuffix(packageOf(runtime.FuncForPC(pc).Name()), "_test")
+// testedPackage is the import path of the test on whose stack it is called.
+func testedPackage() (pkg string) {
+	for frame := range callers {
+		pkg = packageOf(frame.Function)
+	}
+	return strings.TrimSuffix(pkg, "_test")
 }
 
 // testOptions are the options that the test's flags make of a budget.

@@ -18,7 +18,7 @@ func Hunt(ctx context.Context, o Options, s *Subject, name string) (FaultResult,
 	catches := func(f *finding) bool { return o.By == nil || o.By(breakOf(f.violation)) }
 	hunted := o.setup(s, name)
 	hunted.control = o.setup(s)
-	hunted.control.faults = slices.DeleteFunc(slices.Clone(hunted.faults), func(on string) bool { return on == name })
+	hunted.control.faults = without(hunted.faults, name)
 	l := sampling(hunted, o.Seed, o.budget(s), o.shard())
 	if !o.Thorough {
 		l.enough = func(t *tally) bool { return slices.ContainsFunc(t.findings, catches) }

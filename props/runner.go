@@ -111,7 +111,7 @@ func (r *runner) close() {
 func (r *runner) take(sc scenario) {
 	r.scenario = sc
 	r.portfolio.Reset()
-	r.worker.inHand.Store(&inHand{r.setup, sc, r.env.Sched})
+	r.worker.inHand.Store(&inHand{r.setup, sc, r.env})
 }
 
 func (r *runner) execute(o sched.Options) {
@@ -151,10 +151,10 @@ func (r *runner) search(ctx context.Context, seed uint64, n int, memory []sched.
 	return false
 }
 
-// seek looks for a violation in sc with so many executions, shared between the guides and a fresh search.
+// seek looks for a violation in sc with so many executions, half by the guides and half in a fresh search.
 func (r *runner) seek(ctx context.Context, v obligations.Violation, sc scenario, memory sched.Memory, effort int, guides ...sched.Strategy) bool {
 	r.take(sc)
-	share := max(1, effort/(len(guides)+1))
+	share := max(1, effort/2/len(guides))
 	for i := 0; i < share && ctx.Err() == nil; i++ {
 		for _, guide := range guides {
 			r.execute(sched.Options{Strategy: guide, Seed: uint64(i * effort), Memory: memory})

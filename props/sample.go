@@ -11,8 +11,9 @@ import (
 const (
 	// batchSize is the executions in one job: the unit that workers and shards share out.
 	batchSize = 64
-	// schedulesPerScenario spreads the cost of drawing a concurrent scenario.
-	schedulesPerScenario = 16
+	// schedulesPerScenario spreads the cost of drawing a concurrent scenario. With
+	// more, most executions go to scenarios that cannot show a bug under any schedule.
+	schedulesPerScenario = 4
 	// auditEvery is how often a batch repeats its first execution, to check that it is the same.
 	auditEvery = 4
 )

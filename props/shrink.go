@@ -56,6 +56,7 @@ func shrink(ctx context.Context, r *runner, f *finding, publish func(*finding)) 
 		lastExecution: r.executions + maxShrinkExecutions, lastStep: r.work + maxShrinkSteps,
 	}
 	s.accept(f)
+	s.dropFaults()
 	for level := 0; level < len(efforts) && !s.spent(); level++ {
 		if s.effort = efforts[level]; s.effort == utmostEffort && s.ops <= glance {
 			break
@@ -78,6 +79,7 @@ func shrink(ctx context.Context, r *runner, f *finding, publish func(*finding)) 
 			level = -1
 		}
 	}
+	s.dropFaults()
 	s.removePreemptions()
 }
 
@@ -163,6 +165,32 @@ func (s *shrinker) preferSC() {
 	if s.best.memory == sched.TSO && slices.Contains(s.r.memory, sched.SC) {
 		s.fails(s.best.scenario, sched.SC, 8*s.effort)
 	}
+}
+
+// dropFaults turns off the faults that the violation does not need, which names the culprit.
+func (s *shrinker) dropFaults() {
+	if s.r.control != nil || s.r.keepScenario {
+		return
+	}
+	for _, fault := range s.r.faults {
+		fewer := *s.r.setup
+		fewer.faults = fewer.subject.faultsOn(without(fewer.faults, fault)...)
+		if len(fewer.faults) == len(s.r.faults) || s.ctx.Err() != nil {
+			continue
+		}
+		idle := s.r
+		s.r = idle.worker.runner(&fewer)
+		// The budget is read from the runner's counts.
+		s.r.executions, s.r.work = idle.executions, idle.work
+		if !s.fails(s.best.scenario, s.best.memory, highEffort) {
+			s.r, idle = idle, s.r
+		}
+		idle.close()
+	}
+}
+
+func without(names []string, name string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(n string) bool { return n == name })
 }
 
 // deleteRuns deletes runs of lines, long ones first, and from the end: later lines are less often needed.

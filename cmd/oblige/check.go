@@ -105,15 +105,25 @@ func suggestChecks(r *props.Result) {
 			if c.Case != "" {
 				words = append(words, "--runs", strconv.FormatInt(c.Found+1, 10))
 			}
-			if len(c.Faults) > 0 {
-				words = append(words, "--fault", strings.Join(c.Faults, ","))
-			}
+			words = append(words, faultFlags(&e)...)
 			if e.Only != "" {
 				words = append(words, "--memory", string(e.Only))
 			}
 			c.Command = shell.Join(words...)
 		}
 	}
+}
+
+// faultFlags are the flags that turn on the faults of a run.
+func faultFlags(e *props.Evidence) []string {
+	subjects := slices.DeleteFunc(catalog.Subjects(), func(s *props.Subject) bool { return s.Name != e.Subject })
+	switch {
+	case len(e.Faults) == 0:
+		return nil
+	case len(e.Faults) > 1 && slices.Equal(e.Faults, slices.Sorted(slices.Values(upstreamFaults(subjects)))):
+		return []string{"--published"}
+	}
+	return []string{"--fault", strings.Join(e.Faults, ",")}
 }
 
 // faultNames resolves what was typed after --fault.
