@@ -43,7 +43,10 @@ func (m *Monitor) around(c *cell) State {
 func (m *Monitor) checkCommit(t *thread, s *snapshot) {
 	col, stolen := t.current, false
 	for x, n := range t.nodes {
-		n.cell.tally = tally{}
+		// A cell that another collection has condemned keeps that one's tally.
+		if n.cell.fromPartition = 0; n.cell.batch == col || n.cell.diedAt == 0 {
+			n.cell.tally = tally{}
+		}
 		stolen = stolen || n.cell.owner != col || n.cell.node != x
 	}
 	m.tallyEdges(col, s)
@@ -80,13 +83,13 @@ func (m *Monitor) tallyEdges(col *collection, s *snapshot) {
 		if now == 0 {
 			continue
 		}
-		f.from.pointers++
 		to := m.cell(now)
 		if f.from.owner == col && (to.owner == col || to.batch == col) {
 			to.fromPartition++
 		}
-		if f.from.batch == col && to.batch == col {
-			to.fromDead++
+		if f.from.batch == col {
+			f.from.pointers++
+			to.fromDead += either(to.batch == col, 1, 0)
 		}
 	}
 }
