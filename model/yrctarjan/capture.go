@@ -81,8 +81,9 @@ type Cell struct {
 type CellGraph struct {
 	Cells []Cell
 	Graph
-	live      []bool
-	component []int
+	live []bool
+	// member is, for each SCC, the index plus one of some cell in it.
+	member []int
 }
 
 // CellLive says of each cell whether a path leads to it from one with an outside reference.
@@ -97,17 +98,24 @@ func (g *CellGraph) CellLive() []bool {
 
 // Connected is h_conn: within each of the n SCCs, every cell has an EdgePath to every other.
 func (g *CellGraph) Connected(n int) bool {
-	g.component = slices.Grow(g.component[:0], n)[:n]
-	clear(g.component)
-	g.components()
+	g.member = slices.Grow(g.member[:0], n)[:n]
+	clear(g.member)
+	searched := false
 	for v, c := range g.Cells {
 		if !c.Captured {
 			continue
 		}
-		if first := g.component[c.Scc]; first != 0 && first != g.nodes[v].mark {
-			return false
+		// Most SCCs are single cells, which need no search.
+		if other := g.member[c.Scc]; other != 0 {
+			if !searched {
+				g.components()
+				searched = true
+			}
+			if g.nodes[other-1].mark != g.nodes[v].mark {
+				return false
+			}
 		}
-		g.component[c.Scc] = g.nodes[v].mark
+		g.member[c.Scc] = v + 1
 	}
 	return true
 }

@@ -28,8 +28,8 @@ func (m *Monitor) checkBeginning(p *peer, col *collection) {
 	if p.turnedAway > 0 {
 		slotWaitBounded.check(m, cellName{}, p.turnedAway, len(m.threads)-1)
 	}
-	for n := range m.companions.peers {
-		if parked := m.companions.peers[n].parked; parked != nil {
+	for n := range m.threads {
+		if parked := m.threads[n].peer.parked; parked != nil {
 			slotRetentionBounded.check(m, cellName{}, col.epoch-parked.epoch, floatEpochs)
 		}
 	}
@@ -60,7 +60,7 @@ func (m *Monitor) checkReleased(p *peer) {
 
 func (m *Monitor) parked(p *peer, col *collection) {
 	p.parked, p.hasParked = col, true
-	parkedBatchesLeaveASlot.check(m, cellName{}, countIf(m.companions.peers, func(p *peer) bool { return p.parked != nil }), m.inPlay()-1)
+	parkedBatchesLeaveASlot.check(m, cellName{}, countIf(m.threads, func(t *thread) bool { return t.peer.parked != nil }), m.inPlay()-1)
 }
 
 func (m *Monitor) checkDestructor(c *cell) {

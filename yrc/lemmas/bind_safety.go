@@ -176,6 +176,29 @@ func (m *Monitor) place(i *transition, x Obj, id yrc.ID) bool {
 	return held || freed || c.diedAt != 0
 }
 
+// mutating takes an event of the program that has yet to reach the shadow graph.
+func (m *Monitor) mutating(t *thread, e *yrc.Event) {
+	action := RootDrop
+	switch {
+	case e.Kind == yrc.Allocated:
+		action, t.peer.fresh = Alloc, e.Cell
+	case e.Kind == yrc.Held && e.Cell == t.peer.fresh:
+		// In the model, allocating a cell and holding it are one step.
+		t.peer.fresh = 0
+		return
+	case e.Kind == yrc.Held:
+		action = RootCopy
+	case e.Kind == yrc.Stored && e.Target == 0:
+		action = WriteNil
+	case e.Kind == yrc.Stored:
+		action = Write
+		m.storing(e.Cell, e.Target)
+	}
+	if m.companions.unfreed > 0 && e.Cell != 0 {
+		m.stepping(action, e.Cell, e.Target)
+	}
+}
+
 // stepping judges a step of a mutator that is about to be taken while some dead set is unfreed.
 func (m *Monitor) stepping(action Action, x, src yrc.ID) {
 	i := &m.companions.transition
@@ -197,8 +220,8 @@ func (m *Monitor) checkStep(i *transition) {
 	stepPreservesDeadInv.Check(m.judge, i)
 }
 
-// stored judges a write of b to a field of a.
-func (m *Monitor) stored(a, b yrc.ID) {
+// storing judges a write of b to a field of a.
+func (m *Monitor) storing(a, b yrc.ID) {
 	i := &m.companions.transition
 	*i = transition{legend: legend{[2]cellName{{a, m}, {b, m}}, pairFormat}, step: Step{Action: Write, X: this, Old: outside, Src: that}}
 	i.s = State{Roots: Only(this, m.heap.Roots(shadow(a)) > 0), Allocated: everything &^ Only(that, m.heap.Freed(shadow(b)))}
@@ -228,10 +251,14 @@ func (m *Monitor) tagIssued(tag yrcopt.Tag) {
 }
 
 // claiming judges a claim that col is about to write against each other running collection.
-func (m *Monitor) claiming(col *collection, c *cell, stamp yrcopt.Tag) {
+func (m *Monitor) claiming(col *collection, e *yrc.Event) {
+	if col == nil || e.Word.IsStamp() {
+		return
+	}
 	for n := range m.threads {
 		if other := m.threads[n].current; other != nil && other != col && m.table[other.slot].Tag == other.tag {
-			partitionsDisjoint.Check(m.judge, partitions{c.name, stamp, col.tag, other.tag, true, c.owner == other})
+			c := m.cell(e.Cell)
+			partitionsDisjoint.Check(m.judge, partitions{c.name, e.Word.Tag(), col.tag, other.tag, true, c.owner == other})
 		}
 	}
 }
@@ -243,8 +270,8 @@ func (m *Monitor) fenceLeaving(p *peer, collector bool) {
 		return
 	}
 	mine.dec = m.now
-	for n := range m.companions.peers {
-		other := &m.companions.peers[n]
+	for n := 0; m.companions.sequences > 0 && n < len(m.threads); n++ {
+		other := &m.threads[n].peer
 		i := dekker{mut: *mine, gc: other.passage(!collector)}
 		if collector {
 			i.mut, i.gc = i.gc, i.mut

@@ -156,6 +156,8 @@ type thread struct {
 	batch *collection
 	// waitEnd is 0 if no wait has ended since it last left a fence.
 	waitStart, waitEnd, fenceEnter Time
+
+	peer peer
 }
 
 // denseIDs is how many of the smallest ids are looked up without hashing.
@@ -206,7 +208,7 @@ func (m *Monitor) thread(id int) *thread {
 		t := &m.threads[len(m.threads)-1]
 		*t = thread{
 			id: len(m.threads) - 1, nodes: t.nodes[:0], members: t.members[:0],
-			tagsAtScan: t.tagsAtScan[:0], busyAtLock: t.busyAtLock[:0],
+			tagsAtScan: t.tagsAtScan[:0], busyAtLock: t.busyAtLock[:0], peer: t.peer.blank(),
 		}
 	}
 	return &m.threads[id]
