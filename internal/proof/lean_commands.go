@@ -124,7 +124,7 @@ func leanHeaderEnd(t Term) int {
 // of a do end, since there indentation decides what is said.
 func leanMeaning(t Term) []string {
 	texts := make([]string, 0, len(t))
-	body := assignment(t)
+	body := leanHeaderEnd(t)
 	var blocks []int32
 	for i := 0; i < len(t); i++ {
 		text := t[i].text

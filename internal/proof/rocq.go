@@ -22,7 +22,9 @@ type rocqReader struct {
 	// proving is the command whose proof is open, and proved what it declares.
 	proving Term
 	proved  []*Declaration
-	script  []string
+	// script is the open proof, and scripted says that it is the body of a definition.
+	script   Term
+	scripted bool
 }
 
 func readRocq(path, text string) (*File, error) {
@@ -64,17 +66,27 @@ func (r *rocqReader) sentence(s Term) {
 	switch {
 	case keyword == "Qed" || keyword == "Defined" || keyword == "Admitted" || keyword == "Abort" || keyword == "Save" ||
 		keyword == "Proof" && len(s) > 1 && s[1].text != "using" && s[1].text != "with" && s[1].text != "Mode":
+		if keyword == "Proof" { // "Proof term." is a whole proof
+			r.script = s
+		}
 		r.endProof(keyword)
 	case keyword == "Admit":
 		r.endProof("Admitted")
 	case r.proving != nil && (rocqTheorems[keyword] || keyword == "End"):
 		r.fail(r.proving[0], "this proof has no Qed, Defined, Admitted or Abort before line %d", s[0].line)
-	case r.proving != nil && !rocqAxioms[keyword] && !rocqParameters[keyword]:
-		r.script = append(r.script, s.texts()...)
+	case r.proving != nil && (rocqAxioms[keyword] || rocqParameters[keyword] || rocqDefinitions[keyword] || rocqTypes[keyword] || rocqNotations[keyword]):
+		outer := *r
+		r.command(s)
+		*r = outer
+	case r.proving != nil:
+		r.script = append(r.script, s...)
 	case keyword == "Goal":
 		r.proving, r.proved = s, nil
-	case keyword == "Proof" || keyword == "Next" || keyword == "Final" || keyword == "Obligation" && s.at(1) != "Tactic" ||
-		keyword == "Add" && s.mentions("Morphism"):
+	case keyword == "Add" && s.mentions("Morphism"):
+		r.proved = []*Declaration{r.nameless(Definition, s)}
+	case keyword == "Next" || keyword == "Final" || keyword == "Obligation" && s.at(1) != "Tactic":
+		r.proving, r.scripted = s, false
+	case keyword == "Proof":
 		r.proving = s
 	default:
 		r.command(s)
@@ -103,12 +115,15 @@ func (r *rocqReader) endProof(keyword string) {
 			d.Unproved = true
 		case keyword == "Abort":
 			d.Kind = ""
-		case keyword == "Defined" && d.Kind == Definition:
-			// The script is the definition's body.
-			d.Fingerprint = fingerprint(append(r.script, d.Fingerprint))
+		case keyword != "Qed" && r.scripted:
+			d.Fingerprint, d.body = fingerprint(append(r.script.texts(), d.Fingerprint)), slices.Concat(d.body, r.script)
 		}
 	}
-	r.proving, r.script = nil, nil
+	r.proving, r.script, r.scripted = nil, nil, false
+	// A definition may have more obligations to come.
+	if len(r.proved) > 1 || len(r.proved) == 1 && r.proved[0].Kind != Definition {
+		r.proved = nil
+	}
 }
 
 func (r *rocqReader) command(s Term) {
@@ -140,7 +155,7 @@ func (r *rocqReader) command(s Term) {
 		r.nameless(Context, s)
 	case len(r.proved) > 0 && (keyword == "∃" || at.class == word && keyword[0] >= 'a'):
 		// A tactic: the last definition left goals open.
-		r.proving, r.script = s, s.texts()
+		r.proving, r.script = s, slices.Clone(s)
 	default:
 		r.nameless(Unread, s)
 	}
@@ -238,9 +253,11 @@ func (r *rocqReader) declarations(s Term) {
 			at.position = rest[0].position
 		}
 	}
-	if first := r.proved[0]; first.Kind == Theorem && assignment(s) == len(s) {
+	open := assignment(s) == len(s)
+	if open && r.proved[0].Kind == Theorem {
 		r.proving = s
 	}
+	r.scripted = open && len(r.proved) == 1 && r.proved[0].Kind == Definition
 }
 
 func (r *rocqReader) declaration(at token, t Term) *Declaration {

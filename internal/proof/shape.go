@@ -120,7 +120,10 @@ func (r *reader) guess(name string, typ Term, locals map[string]shape) shape {
 	}
 	head := typ[0].text
 	_, ofLocal := locals[firstPart(head)]
-	ofValue := slices.ContainsFunc(typ[1:], func(t token) bool { return r.lookUp(t.text, locals) != family })
+	ofValue := slices.ContainsFunc(typ[1:], func(t token) bool {
+		s := r.lookUp(t.text, locals)
+		return s != family && (s != unknown || !strings.Contains("αβγδσ", t.text)) // these are types by custom
+	})
 	if ofValue || ofLocal || strings.Contains(head, ".") && head[0] >= 'a' {
 		return proposition
 	}
