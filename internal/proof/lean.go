@@ -86,9 +86,12 @@ func (r *leanReader) scope(at token, rest Term) {
 		name, rest = rest[0].text, rest[1:]
 	}
 	for part := range strings.SplitSeq(name, ".") {
-		if at.text == "end" {
+		switch {
+		case r.err != nil:
+			return
+		case at.text == "end":
 			r.close(at)
-		} else {
+		default:
 			r.open(at, part, at.text != "namespace")
 		}
 	}

@@ -54,8 +54,9 @@ func leanCommands(t Term) iter.Seq[Term] {
 		margin, flush, indent := int32(0), false, int32(0)
 		for i := 0; i < len(t); {
 			k := skipLeanModifiers(t, i)
-			if k == len(t) {
-				k = i
+			if k == len(t) { // modifiers of nothing, which the reader refuses
+				start = i
+				break
 			}
 			if t[i].first {
 				indent = t[i].column

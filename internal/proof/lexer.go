@@ -30,6 +30,9 @@ func lex(path, text string, step func(*lexer) error) (*lexer, error) {
 		} else if err := step(l); err != nil {
 			return nil, err
 		}
+		if len(l.tokens) > maxTokens {
+			return nil, l.errorf(l.here, "the file passes the limit of %d tokens", maxTokens)
+		}
 	}
 	return l, nil
 }
@@ -119,7 +122,9 @@ func (l *lexer) pair(t Term, closers map[string]string) error {
 	for i := range t {
 		text := t[i].text
 		if _, ok := closers[text]; ok {
-			open = append(open, i)
+			if open = append(open, i); len(open) > maxNesting {
+				return l.errorf(t[i].position, "brackets nest deeper than the limit of %d", maxNesting)
+			}
 			continue
 		}
 		if len(open) > 0 {

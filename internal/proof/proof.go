@@ -14,8 +14,16 @@ import (
 	"github.com/oblige/oblige/source"
 )
 
-// MaxSize is the size of the largest file that is read, in bytes.
-const MaxSize = 8 << 20
+// These limits keep time in proportion to the file, and memory below 1 GiB.
+const (
+	maxSize         = 4 << 20
+	maxTokens       = 1_500_000
+	maxDeclarations = 100_000
+	maxNesting      = 1000
+	// Each name repeats its namespaces, and each declaration its section's variables.
+	maxName      = 500
+	maxInherited = 4 << 20
+)
 
 // Kind is what a declaration does.
 type Kind string
@@ -104,7 +112,7 @@ func Open(path string) (*File, error) {
 // Read reads a Lean file if path ends in .lean and a Rocq file if it ends in .v.
 // Any other is read in the language in which it has statements.
 func Read(path string, r io.Reader) (*File, error) {
-	text, err := source.Read(path, r, MaxSize)
+	text, err := source.Read(path, r, maxSize)
 	if err != nil {
 		return nil, err
 	}

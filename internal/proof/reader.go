@@ -7,13 +7,6 @@ import (
 	"strings"
 )
 
-// Each name repeats its namespaces, and each declaration its section's variables.
-// These limits keep the cost of both in proportion to the file.
-const (
-	maxNamespace = 500
-	maxInherited = 4 << 20
-)
-
 // group is binders that share a type, such as (a b : Nat).
 type group struct {
 	names []string
@@ -67,12 +60,16 @@ func (r *reader) fail(at token, format string, args ...any) {
 // open enters a scope, which adds name to the namespace unless it is a section.
 func (r *reader) open(at token, name string, section bool) {
 	r.scopes = append(r.scopes, scope{opener: at, section: section, namespace: r.namespace, variables: len(r.variables)})
-	if !section {
+	if !section && r.fits(at, r.namespace+name) {
 		r.namespace += name + "."
 	}
-	if len(r.namespace) > maxNamespace {
-		r.fail(at, "the enclosing names pass the limit of %d bytes", maxNamespace)
+}
+
+func (r *reader) fits(at token, name string) bool {
+	if len(name) > maxName {
+		r.fail(at, "this name, with those that enclose it, passes the limit of %d bytes", maxName)
 	}
+	return len(name) <= maxName
 }
 
 func (r *reader) close(at token) {
@@ -89,11 +86,14 @@ func (r *reader) add(kind Kind, at token, name string) *Declaration {
 	if !rooted {
 		full = r.namespace + name
 	}
+	r.fits(at, full)
 	d := &Declaration{Kind: kind, Name: full, Line: int(at.line), Doc: r.doc, namespace: full[:len(full)-len(LastPart(full))]}
 	if r.names[full]++; r.names[full] > 1 {
 		d.Name += "#" + strconv.Itoa(r.names[full])
 	}
-	r.file.Declarations = append(r.file.Declarations, d)
+	if r.file.Declarations = append(r.file.Declarations, d); len(r.file.Declarations) > maxDeclarations {
+		r.fail(at, "the file passes the limit of %d declarations", maxDeclarations)
+	}
 	return d
 }
 
@@ -170,7 +170,7 @@ func (r *reader) nameless(kind Kind, command Term) *Declaration {
 var unpunctuated = strings.NewReplacer(`"`, "", ".", "/")
 
 func label(t Term) string {
-	const words, letters = 4, 40
+	const words, letters = 4, 24
 	var parts []string
 	for _, tok := range t {
 		if tok.class != symbol && len(parts) < words {

@@ -216,6 +216,8 @@ func (r *rocqReader) assumptions(at token, binders Term) {
 		states := s == proposition || s == unknown && (rocqAxioms[at.text] || g.typ.at(0) == "∀")
 		for _, name := range g.names {
 			switch r.inherited += len(g.typ); {
+			case r.err != nil:
+				return
 			case r.inherited > maxInherited:
 				r.fail(at, "names times their type pass the limit of %d tokens", maxInherited)
 			case name == "" || len(g.typ) == 0:
@@ -243,7 +245,7 @@ func (r *rocqReader) declarations(s Term) {
 		r.proved = append(r.proved, r.nameless(Context, s))
 		return
 	}
-	for len(rest) > 0 {
+	for len(rest) > 0 && r.err == nil {
 		end := rest.index("with")
 		for end < len(rest) && !rest.isWord(end+1) {
 			end += 1 + rest.after(end).index("with")
@@ -252,6 +254,9 @@ func (r *rocqReader) declarations(s Term) {
 		if rest = rest.after(end); len(rest) > 0 {
 			at.position = rest[0].position
 		}
+	}
+	if r.err != nil {
+		return
 	}
 	open := assignment(s) == len(s)
 	if open && r.proved[0].Kind == Theorem {

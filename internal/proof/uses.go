@@ -8,23 +8,22 @@ import (
 // Uses says which statements rest on which declarations, across some files.
 // Where a name could mean several declarations, it is taken to mean them all.
 type Uses struct {
-	files []*File
 	// declared holds the definitions by full name.
 	declared map[string][]*Declaration
-	// users holds who uses a definition, and mentioners who has a word or symbol
+	// users holds who uses a full name, and mentioners who has a word or symbol
 	// that was not resolved.
-	users      map[*Declaration][]*Declaration
+	users      map[string][]*Declaration
 	mentioners map[string][]*Declaration
-	// about holds the definitions that an instance is about.
-	about map[*Declaration][]*Declaration
+	// about holds the full names that an instance is about.
+	about map[*Declaration][]string
 	order map[*Declaration]int
 }
 
 // NewUses resolves the names in the files.
 func NewUses(files ...*File) *Uses {
 	u := &Uses{
-		files: files, declared: map[string][]*Declaration{}, mentioners: map[string][]*Declaration{},
-		users: map[*Declaration][]*Declaration{}, about: map[*Declaration][]*Declaration{}, order: map[*Declaration]int{},
+		declared: map[string][]*Declaration{}, mentioners: map[string][]*Declaration{},
+		users: map[string][]*Declaration{}, about: map[*Declaration][]string{}, order: map[*Declaration]int{},
 	}
 	for _, f := range files {
 		for _, d := range f.Declarations {
@@ -57,10 +56,10 @@ func (u *Uses) note(d *Declaration) {
 			seen[tok.text] = true
 			used, fields := u.resolve(d.namespace, tok.text)
 			if first := firstPart(tok.text); bound[first] {
-				used, fields = nil, tok.text[len(first):]
+				used, fields = "", tok.text[len(first):]
 			}
-			for _, definition := range used {
-				u.users[definition] = append(u.users[definition], d)
+			if used != "" {
+				u.users[used] = append(u.users[used], d)
 			}
 			for field := range strings.SplitSeq(fields, ".") {
 				u.mentioners[field] = append(u.mentioners[field], d)
@@ -75,25 +74,26 @@ func (u *Uses) note(d *Declaration) {
 	}
 	visit(d.body)
 	for _, tok := range d.instance {
-		used, _ := u.resolve(d.namespace, tok.text)
-		u.about[d] = append(u.about[d], used...)
+		if used, _ := u.resolve(d.namespace, tok.text); used != "" {
+			u.about[d] = append(u.about[d], used)
+		}
 	}
 }
 
-// resolve finds the definitions that the longest prefix of a dotted name means,
+// resolve finds the full name that the longest prefix of a dotted name means,
 // seen from a namespace, and returns the rest of the name.
-func (u *Uses) resolve(namespace, name string) (used []*Declaration, rest string) {
-	if len(name) > maxNamespace || len(namespace) > 2*maxNamespace {
-		return nil, name
+func (u *Uses) resolve(namespace, name string) (full, rest string) {
+	if len(name) > maxName {
+		return "", name
 	}
 	for {
 		for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '.') {
-			if used := u.declared[namespace+name[:end]]; used != nil {
-				return used[:min(len(used), maxNamespace)], name[end:]
+			if u.declared[namespace+name[:end]] != nil {
+				return namespace + name[:end], name[end:]
 			}
 		}
 		if namespace == "" {
-			return nil, name
+			return "", name
 		}
 		namespace = namespace[:strings.LastIndexByte(namespace[:len(namespace)-1], '.')+1]
 	}
@@ -117,8 +117,20 @@ func (u *Uses) OfGone(f *File, kind Kind, name string) []*Declaration {
 
 func (u *Uses) reach(from []*Declaration) []*Declaration {
 	var statements []*Declaration
-	seen, words := map[*Declaration]bool{}, map[string]bool{}
-	for work := slices.Clone(from); len(work) > 0; {
+	work, seen := slices.Clone(from), map[*Declaration]bool{}
+	// follow takes each list of an index once.
+	follow := func(index map[string][]*Declaration) func(...string) {
+		taken := map[string]bool{}
+		return func(keys ...string) {
+			for _, key := range keys {
+				if !taken[key] {
+					taken[key], work = true, append(work, index[key]...)
+				}
+			}
+		}
+	}
+	users, declared, mentioners := follow(u.users), follow(u.declared), follow(u.mentioners)
+	for len(work) > 0 {
 		d := work[len(work)-1]
 		if work = work[:len(work)-1]; seen[d] {
 			continue
@@ -127,13 +139,10 @@ func (u *Uses) reach(from []*Declaration) []*Declaration {
 			statements = append(statements, d)
 			continue
 		}
-		work = append(append(work, u.users[d]...), u.about[d]...)
-		for _, w := range append([]string{LastPart(plain(d.Name))}, d.aliases...) {
-			if !words[w] {
-				words[w] = true
-				work = append(work, u.mentioners[w]...)
-			}
-		}
+		users(plain(d.Name))
+		declared(u.about[d]...)
+		mentioners(LastPart(plain(d.Name)))
+		mentioners(d.aliases...)
 	}
 	slices.SortFunc(statements, func(a, b *Declaration) int { return u.order[a] - u.order[b] })
 	return statements
