@@ -1,9 +1,6 @@
 package proof
 
-import (
-	"iter"
-	"strings"
-)
+import "iter"
 
 var (
 	leanDeclarations = set("theorem lemma axiom def abbrev opaque irreducible_def structure class inductive coinductive")
@@ -25,8 +22,9 @@ var (
 	// leanClauses continue a command, however they are indented.
 	leanClauses = set(`where finally deriving termination_by decreasing_by partial_fixpoint inductive_fixpoint coinductive_fixpoint
 		by with then else extends in do from at`)
-	// leanUnfinished words and symbols cannot end a command.
-	leanUnfinished = set("by where with do then else fun from if match extends deriving termination_by decreasing_by")
+	// A command can end in one of leanFinalSymbols, or in a word that is not one of leanUnfinished.
+	leanFinalSymbols = set(") ] } ⟩ ⦄ › * ..")
+	leanUnfinished   = set("by where with do then else fun from if match extends deriving termination_by decreasing_by")
 )
 
 // skipLeanModifiers passes over attributes and modifiers.
@@ -94,7 +92,7 @@ func takesTerm(keyword string) bool {
 
 func canEndLeanCommand(last token) bool {
 	if last.class == symbol {
-		return strings.Contains(")]}⟩⦄›*..", last.text)
+		return leanFinalSymbols[last.text]
 	}
 	return !leanUnfinished[last.text]
 }

@@ -50,6 +50,8 @@ var (
 		}
 		return shapes
 	}()
+	// These two are only custom.
+	typeVariables  = set("α β γ δ σ")
 	hypothesisName = regexp.MustCompile(`^_?(h|H|ih|IH|wf|inv)`)
 )
 
@@ -122,7 +124,7 @@ func (r *reader) guess(name string, typ Term, locals map[string]shape) shape {
 	_, ofLocal := locals[firstPart(head)]
 	ofValue := slices.ContainsFunc(typ[1:], func(t token) bool {
 		s := r.lookUp(t.text, locals)
-		return s != family && (s != unknown || !strings.Contains("αβγδσ", t.text)) // these are types by custom
+		return s != family && (s != unknown || !typeVariables[t.text])
 	})
 	if ofValue || ofLocal || strings.Contains(head, ".") && head[0] >= 'a' {
 		return proposition

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	. "github.com/oblige/oblige/model/yrcopt" //nolint:revive,staticcheck // the table reads like the proof
+	. "github.com/oblige/oblige/model/yrcopt" //nolint:revive // the table reads like the proof
 )
 
 // input holds the arguments of a definition, encoded as testdata/oracle.lean expects.
