@@ -47,3 +47,11 @@ drivers: ## Check real collectors through examples/drivers, and the C recorder's
 .PHONY: mutants
 mutants: ## Mutate DIR (yrc, interp/fugc or marksweep), with the obligations as its only tests
 	internal/mutants/run.sh '$(DIR)' '$(PATTERN)' '$(PERCENT)' '$(SKIP)'
+
+.PHONY: lean-oracle
+LEAN ?= lean
+SEED ?= 1
+
+lean-oracle: ## Have Lean evaluate the definitions of PROOF=path/to/yrc_opt_proof.lean, and compare the model with its answers
+	@test -n "$(PROOF)" || { echo "usage: make lean-oracle PROOF=path/to/yrc_opt_proof.lean" >&2; exit 2; }
+	go test ./model/yrcopt -count=1 -v -run 'Lean|Vectors' -proof "$$(realpath "$(PROOF)")" -lean "$(LEAN)" -oracle-seed $(SEED)
