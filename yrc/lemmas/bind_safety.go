@@ -41,13 +41,14 @@ func (m *Monitor) around(c *cell) State {
 
 // checkCommit judges the dead set against the shadow graph at commitT.
 func (m *Monitor) checkCommit(t *thread, s *snapshot) {
-	col, stolen := t.current, false
+	col, stolen, deadStolen := t.current, false, false
 	for x, n := range t.nodes {
 		// A cell that another collection has condemned keeps that one's tally.
 		if n.cell.fromPartition = 0; n.cell.batch == col || n.cell.diedAt == 0 {
 			n.cell.tally = tally{}
 		}
 		stolen = stolen || n.cell.owner != col || n.cell.node != x
+		deadStolen = deadStolen || n.cell.owner != col && n.cell.batch == col
 	}
 	m.tallyEdges(col, s)
 	dead := &m.companions.validation
@@ -61,7 +62,7 @@ func (m *Monitor) checkCommit(t *thread, s *snapshot) {
 			m.condemned(c)
 		}
 		if c.batch == col || foreignEdge {
-			m.checkAccounts(col, c, foreignEdge)
+			m.checkAccounts(col, c, foreignEdge, deadStolen)
 		}
 	}
 	if len(dead.members) > 0 {
@@ -84,7 +85,7 @@ func (m *Monitor) tallyEdges(col *collection, s *snapshot) {
 			continue
 		}
 		to := m.cell(now)
-		if f.from.owner == col && (to.owner == col || to.batch == col) {
+		if (f.from.owner == col || f.from.batch == col) && (to.owner == col || to.batch == col) {
 			to.fromPartition++
 		}
 		if f.from.batch == col {
@@ -105,11 +106,12 @@ func (m *Monitor) condemned(c *cell) {
 }
 
 // checkAccounts takes extIn as the collector does: the part of the saved count that its dead set does not explain.
-func (m *Monitor) checkAccounts(col *collection, c *cell, foreignEdge bool) {
+func (m *Monitor) checkAccounts(col *collection, c *cell, foreignEdge, deadStolen bool) {
 	i := &m.companions.accounts
 	*i = accounts{
 		legend: legend{[2]cellName{c.name}, aroundFormat}, u: outside, c: this, s: State{Allocated: everything},
-		dead: 1 << fellows, claimed: Only(this, c.owner == col) | 1<<fellows, counted: Only(this, c.savedRefs > c.recorded),
+		dead: 1 << fellows, claimed: Only(this, c.owner == col) | Only(fellows, !deadStolen),
+		counted: Only(this, c.savedRefs > c.recorded),
 	}
 	if c.batch == col {
 		i.s, i.dead = c.atCommit, i.dead|1<<this
@@ -121,8 +123,10 @@ func (m *Monitor) checkAccounts(col *collection, c *cell, foreignEdge bool) {
 	}
 	if foreignEdge {
 		i.s.Edges[outside] |= 1 << this
-		crossTargetLive.Check(m.judge, i)
+	} else {
+		i.u = fellows
 	}
+	crossTargetLive.Check(m.judge, i)
 }
 
 // clearing keeps the tallies of a dead set in step with its commit, which is about to clear a field.

@@ -1,6 +1,7 @@
 package lemmas
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -46,7 +47,7 @@ var unneeded = map[string][]string{
 
 func TestModelInstancesAreBuiltNotFiltered(t *testing.T) {
 	const draws = 300
-	for _, s := range OptProof {
+	for _, s := range slices.Concat(OptProof, SafetyProof, TarjanProof) {
 		t.Run(s.Info().Name(), func(t *testing.T) {
 			result := s.CheckModel(1, draws)
 			require.Nil(t, result.Violation)
