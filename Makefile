@@ -55,3 +55,8 @@ SEED ?= 1
 lean-oracle: ## Have Lean evaluate the definitions of PROOF=path/to/yrc_opt_proof.lean, and compare the model with its answers
 	@test -n "$(PROOF)" || { echo "usage: make lean-oracle PROOF=path/to/yrc_opt_proof.lean" >&2; exit 2; }
 	go test ./model/yrcopt -count=1 -v -run 'Lean|Vectors' -proof "$$(realpath "$(PROOF)")" -lean "$(LEAN)" -oracle-seed $(SEED)
+
+.PHONY: bench
+
+bench: ## Run the scheduler beside Relacy, SPIN and GenMC, whichever are installed
+	go run ./bench

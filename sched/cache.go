@@ -54,7 +54,7 @@ func (x *explorer) foresee(a Actor, u use) {
 	}
 }
 
-func mix(h, v uint64) uint64 { return scramble(bits.RotateLeft64(h, 23)*0x9e3779b97f4a7c15 + v + 1) }
+func mix(h, v uint64) uint64 { return scramble(bits.RotateLeft64(h, 23)*golden + v + 1) }
 
 var pointSeed = maphash.MakeSeed()
 

@@ -44,8 +44,7 @@ type Coverage struct {
 
 // Explore runs body, as [Scheduler.Execute] does, until every schedule is covered.
 // It calls visit after each execution, and stops if that returns false. A nil visit
-// stops at the first failure. In visit, [Scheduler.Last] gives the execution's
-// choices; the scheduler itself is busy until Explore returns.
+// stops at the first failure. visit may repeat the execution with [Scheduler.Last].
 //
 // body must start from the same state each time. The search is fastest if its words,
 // mutexes and ghosts are allocated once and reset by body. Other state that threads
@@ -99,8 +98,8 @@ type explorer struct {
 
 // pass searches from scratch, and reports whether another pass is needed.
 func (x *explorer) pass() bool {
-	x.again, x.path, x.future = false, x.path[:0], x.future[:0]
-	x.tracer.reset()
+	x.again, x.verifying, x.path, x.future = false, false, x.path[:0], x.future[:0]
+	x.resetOrder()
 	x.wakeups, x.cache, x.privacy = wakeups{}, cache{}, privacy{}
 	for more := true; more; more = x.backtrack() {
 		x.locations.unseen = false
@@ -125,6 +124,7 @@ func (x *explorer) execute() (goOn bool) {
 		return false
 	}
 	result := x.s.Execute(Options{Strategy: x, Memory: x.Memory, MaxSteps: x.MaxSteps}, x.body)
+	overlong := x.s.overlong
 	c.Executions++
 	c.Steps += result.Steps
 	if !x.verifying && result.Outcome == Pruned {
@@ -139,8 +139,8 @@ func (x *explorer) execute() (goOn bool) {
 		c.Why = "the search was stopped"
 	case result.Outcome == Diverged:
 		c.Why = result.Message
-	case x.s.overlong:
-		c.Why = fmt.Sprintf("an execution took over %d steps; a thread may spin outside Await", x.s.options.MaxSteps/2)
+	case overlong:
+		c.Why = fmt.Sprintf("an execution took over %d steps; a thread may spin outside Await", cmp.Or(x.MaxSteps, DefaultMaxSteps)/2)
 	}
 	return c.Why == ""
 }

@@ -146,6 +146,17 @@ func TestSearchesThatCannotBeTrustedSaySo(t *testing.T) {
 	}
 }
 
+func TestVisitMayRepeatEachExecution(t *testing.T) {
+	s := newScheduler(t)
+	body, schedules := workload.LastZero(5).Body(s), map[string]bool{}
+	c := s.Explore(sched.Search{}, body, func(sched.Result) bool {
+		schedules[s.Execute(sched.Options{Strategy: s.Last(), Record: true}, body).Schedule.String()] = true
+		return true
+	})
+	assert.True(t, c.Complete)
+	assert.Len(t, schedules, 64)
+}
+
 func TestFreshWordsAreNoticed(t *testing.T) {
 	s := newScheduler(t)
 	c := s.Explore(sched.Search{}, func() { workload.LastZero(3).Body(s)() }, nil)

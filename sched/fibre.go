@@ -34,11 +34,16 @@ func (f *fibre) start(body func()) {
 
 // handTo parks f, which is running, and resumes to.
 func (f *fibre) handTo(to *fibre) {
-	b := to.parked
-	f.parked = b
-	if b.pulling = !b.pulling; b.pulling {
+	if b := f.trade(to); b.pulling {
 		b.next()
 	} else {
 		b.yield(struct{}{})
 	}
+}
+
+// trade books f into the berth that to is about to leave.
+func (f *fibre) trade(to *fibre) *berth {
+	b := to.parked
+	f.parked, b.pulling = b, !b.pulling
+	return b
 }

@@ -67,7 +67,7 @@ type machine struct {
 
 type outcome struct {
 	Failure         string
-	Words           [3]sched.Word
+	Words           [3]uint64
 	Plain           [2]int
 	Registers, Seen [2][4]uint64
 }
@@ -76,7 +76,7 @@ func (m *machine) outcome(r sched.Result) outcome {
 	if r.Outcome != sched.Finished {
 		return outcome{Failure: r.Message}
 	}
-	return outcome{"", m.words, m.plain, m.registers, m.seen}
+	return outcome{"", [...]uint64{m.words[0].Peek(), m.words[1].Peek(), m.words[2].Peek()}, m.plain, m.registers, m.seen}
 }
 
 func (m *machine) run(s *sched.Scheduler, p program) {
@@ -287,6 +287,22 @@ func TestReductionAgreesWithTheCacheAlone(t *testing.T) {
 				require.True(t, coverage.Complete, coverage.Why)
 				require.Equal(t, want.within(anyNumber), found.within(anyNumber), "%+v, moving: %v", search, moving)
 			}
+		}
+	})
+}
+
+func TestABoundLosesNothingToTheCacheOrToPrivacy(t *testing.T) {
+	s := newScheduler(t)
+	rapid.Check(t, func(t *rapid.T) {
+		p := programs(rapid.IntRange(6, 10).Draw(t, "size")).Draw(t, "program")
+		search := sched.Search{
+			Memory:  sched.Memory(rapid.IntRange(0, 1).Draw(t, "memory")),
+			Bounded: true, Preemptions: rapid.IntRange(0, 2).Draw(t, "bound"),
+		}
+		found, _ := explore(t, s, p, search, false)
+		search.NoCache, search.NoReduction, search.MaxExecutions = true, true, 3000
+		if want, coverage := explore(t, s, p, search, false); coverage.Complete {
+			require.Equal(t, want.within(anyNumber), found.within(anyNumber))
 		}
 	})
 }

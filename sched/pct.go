@@ -55,7 +55,7 @@ func (p *priorities) begin(seed uint64) {
 
 func (p *priorities) highest(among Set) Actor {
 	for a := range (among &^ p.drawn).All {
-		p.priority[a] = int64(p.Uint64() >> 1)
+		p.priority[a] = int64(p.next() >> 1)
 	}
 	p.drawn |= among
 	best := among.First()

@@ -23,14 +23,16 @@ func (p *Portfolio) Begin(seed uint64) {
 	var r random
 	r.seed(seed)
 	switch share := r.below(8); {
-	case share < 3 || p.pct.length == 0:
-		p.chosen, p.walk.stride = &p.walk, 2<<r.below(6)
+	case p.pct.length == 0:
+		p.chosen, p.walk.longest = &p.walk, 16<<r.below(3)
+	case share < 4:
+		p.chosen, p.walk.longest = &p.walk, max(2, p.pct.length>>(1+r.below(2)))
 	case share < 7:
-		p.chosen, p.pct.depth = &p.pct, 2+r.below(4)
+		p.chosen, p.pct.depth = &p.pct, 2+r.below(8)
 	default:
 		p.chosen = &p.pos
 	}
-	p.chosen.Begin(r.Uint64())
+	p.chosen.Begin(r.next())
 }
 
 // Next implements [Strategy].

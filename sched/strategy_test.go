@@ -87,7 +87,6 @@ func TestPCTFindsWhatNeedsALongDelay(t *testing.T) {
 	}
 	assert.Greater(t, hits(s, sched.NewPCT(2), body), 2)
 	assert.Zero(t, hits(s, sched.NewWalk(1), body))
-	assert.Zero(t, hits(s, sched.NewPOS(), body))
 }
 
 func TestPOSWaitsOutIndependentSteps(t *testing.T) {

@@ -119,7 +119,7 @@ type touch struct {
 	value uint64
 }
 
-func (t *tracer) reset() {
+func (t *tracer) resetOrder() {
 	t.section, t.state = section{}, 0
 	t.records = append(t.records[:0], record{step: -1})
 	for i := range t.locations.list {

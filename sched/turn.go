@@ -65,13 +65,16 @@ func (t *Thread) pause(op Op, on address, o Order, at string) {
 	case op == OpWake:
 		s.sleeping |= only(Actor(t.id))
 	}
-	if next := s.choose(); next != t {
-		if next != nil {
-			t.fibre.handTo(&next.fibre)
+	if next := s.choose(); next != t && next != nil {
+		// This is handTo, spelt out: each return after a switch is mispredicted.
+		if b := t.fibre.trade(&next.fibre); b.pulling {
+			b.next()
+		} else {
+			b.yield(struct{}{})
 		}
-		if s.ending {
-			panic(unwind{})
-		}
+	}
+	if s.ending {
+		panic(unwind{})
 	}
 }
 
