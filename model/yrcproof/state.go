@@ -36,7 +36,8 @@ func (s Set) Within(other Set) bool { return s&^other == 0 }
 
 // All yields the members.
 func (s Set) All(yield func(Obj) bool) {
-	for ; s != 0 && yield(Obj(bits.TrailingZeros8(uint8(s)))); s &= s - 1 { //nolint:revive // the condition does the work
+	for s != 0 && yield(Obj(bits.TrailingZeros8(uint8(s)))) {
+		s &= s - 1
 	}
 }
 

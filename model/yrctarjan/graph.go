@@ -108,7 +108,7 @@ func (g *Graph) pop() int {
 
 // spread extends a set of nodes along the edges.
 func (g *Graph) spread(set []bool) {
-	if len(g.Edges) == 0 {
+	if len(g.Edges) == 0 || !slices.Contains(set, true) || !slices.Contains(set, false) {
 		return
 	}
 	g.unmark()

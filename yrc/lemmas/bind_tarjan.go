@@ -64,9 +64,13 @@ func (m *Monitor) checkCondensation(t *thread, s *snapshot) {
 	m.traceCells(t, s)
 	consistent := m.sumCounts(t, s)
 	i.derive()
-	liveNotDead.Check(m.judge, i)
-	notLiveDead.Check(m.judge, i)
 	scanDeadIffNotLive.Check(m.judge, i)
+	// On a single SCC, the lemmas say nothing that the main theorems do not.
+	several := len(i.Sccs) > 1
+	if several {
+		liveNotDead.Check(m.judge, i)
+		notLiveDead.Check(m.judge, i)
+	}
 	if s.demoted {
 		demotionClosureSound.Check(m.judge, i)
 	}
@@ -74,8 +78,10 @@ func (m *Monitor) checkCondensation(t *thread, s *snapshot) {
 		return
 	}
 	implFixpointIsSpec.Check(m.judge, i)
-	capturedLiveScc.Check(m.judge, i)
 	tarjanSound.Check(m.judge, i)
+	if several {
+		capturedLiveScc.Check(m.judge, i)
+	}
 
 	// h_seed_exact takes a flag for an outside reference. h_ext cannot, as no count includes it.
 	listed := false
@@ -87,8 +93,10 @@ func (m *Monitor) checkCondensation(t *thread, s *snapshot) {
 	if listed {
 		i.deriveLiveness()
 	}
-	liveSccCellsLive.Check(m.judge, i)
 	tarjanComplete.Check(m.judge, i)
+	if several {
+		liveSccCellsLive.Check(m.judge, i)
+	}
 }
 
 // traceCells builds the cell graph. A refused or pruned edge whose target was

@@ -20,7 +20,7 @@ func genSet(t *rapid.T) (s Set) {
 // genDead draws a state and a set with x in it, of which DeadInv holds if that is kept.
 func genDead(t *rapid.T, kept bool) *standing {
 	i := &standing{s: State{Roots: genSet(t), Allocated: genSet(t)}, x: genObj(t)}
-	i.set = genSet(t)&genSet(t) | 1<<i.x
+	i.set = genSet(t)&^i.s.Roots | 1<<i.x
 	shut := either(kept, i.set, 0)
 	i.s.Roots, i.s.Allocated = i.s.Roots&^shut, i.s.Allocated|shut
 	for u := range Obj(Objs) {
