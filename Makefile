@@ -39,6 +39,11 @@ report-check: ## Fail if either of them is stale
 	{ diff -u REPORT.md "$$dir/REPORT.md" && diff -u cmd/oblige/catches.tsv "$$dir/catches.tsv" || \
 	  { echo "REPORT.md is stale: run 'make report'" >&2; exit 1; }; }
 
+.PHONY: cases
+
+cases: ## Regenerate the committed cases and rapid seeds that are missing or stale
+	go test ./props -count 1 -run 'TestEachFaultHasACase|TestSeeds' -update
+
 .PHONY: drivers
 
 drivers: ## Check real collectors through examples/drivers, and the C recorder's example

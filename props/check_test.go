@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -277,6 +278,24 @@ func TestAbortIsAnErrorAndCleansUp(t *testing.T) {
 	_, err := props.Check(t.Context(), props.Options{}, s)
 	assert.ErrorIs(t, err, bad)
 	assert.Zero(t, open.Load())
+}
+
+func TestABrokenSpecIsAnErrorThatNamesItsCause(t *testing.T) {
+	_, err := props.Check(t.Context(), props.Options{}, variant(func(s *props.Spec[[]op]) {
+		generate := s.Generate
+		s.Generate = func(t *rapid.T) []op { return generate(t)[:1:1] }
+	}))
+	assert.Regexp(t, `generator of scenarios panicked: .*out of range.* at props/check_test\.go`, err)
+
+	for _, exit := range []func(*props.Env, []op){
+		func(*props.Env, []op) { runtime.Goexit() },
+		func(e *props.Env, _ []op) {
+			e.Sched.Run(func(*sched.Thread) {}, func(*sched.Thread) { runtime.Goexit() })
+		},
+	} {
+		_, err = props.Check(t.Context(), props.Options{}, before(exit))
+		assert.ErrorContains(t, err, "as t.FailNow does")
+	}
 }
 
 func TestBadOptions(t *testing.T) {

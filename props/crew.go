@@ -3,6 +3,7 @@ package props
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 )
@@ -76,6 +77,8 @@ func (w *worker) serve(ctx context.Context, job func(context.Context, *worker)) 
 	return nil
 }
 
+var errGoexit = errors.New("the subject ended its goroutine, as t.FailNow does; report a failure through an obligation or a panic")
+
 // crew is a set of workers under a watchdog.
 type crew struct {
 	size     int
@@ -94,7 +97,11 @@ func (c crew) run(ctx context.Context, job func(context.Context, *worker)) (stuc
 	for i := range workers {
 		w := &worker{runners: map[*setup]*runner{}}
 		workers[i] = w
-		go func() { ended <- w.serve(ctx, job) }()
+		go func() {
+			err := errGoexit
+			defer func() { ended <- err }()
+			err = w.serve(ctx, job)
+		}()
 	}
 
 	ticker := time.NewTicker(tickEvery)

@@ -29,7 +29,6 @@ func Explore(ctx context.Context, o Options, c *Case) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.keepScenario = true
 	l := o.exhausting(s, slices.Values([]sized{{scenario: sc}}))
 	r, _, err := o.exhaust(ctx, []*lane{l}, func(l *lane, e *Evidence) {
 		e.Bounds = o.schedules() + " of the case"

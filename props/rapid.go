@@ -49,6 +49,9 @@ func (p *property) check(t *rapid.T) {
 	}
 	p.draws--
 	d := p.r.subject.generator.Draw(t, "scenario")
+	if d.err != nil {
+		t.Skip(d.err)
+	}
 	key := fmt.Sprint(d.seed, d.scenario.text())
 	if p.failed[key] == nil && p.r.executions < maxRapidExecutions {
 		p.r.take(d.scenario)

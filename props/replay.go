@@ -77,7 +77,7 @@ func (c *Case) load(o *Options) (*setup, scenario, error) {
 		subject.Obligations = append(slices.Clip(subject.Obligations), refuted)
 	}
 	s := o.setup(&subject, c.Faults...)
-	s.memory = cmp.Or(o.Memory, c.Memory).models()
+	s.memory, s.keepScenario = cmp.Or(o.Memory, c.Memory).models(), true
 	return s, sc, nil
 }
 
@@ -191,7 +191,8 @@ func (p *replayer) search(ctx context.Context, w *worker) {
 	if !shown {
 		return
 	}
-	f, _ := r.record(r.broke[0])
+	f, _ := r.record(r.broke[max(0, slices.IndexFunc(r.broke, p.expects))])
+	shrink(ctx, r, f, func(calmer *finding) { f = calmer })
 	if !p.shown(p.tell(w, f.memory, sched.Replay(f.schedule))) {
 		p.found = append(p.found, f.counterexample())
 	}

@@ -62,6 +62,9 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 		}
 		r.drawn = scenarioSeed(seed, first+t.executions)
 		d := r.subject.generator.Example(int(r.drawn))
+		if d.err != nil {
+			panic(halt{d.err})
+		}
 		r.take(d.scenario)
 		t.scenarios++
 		for i := range min(schedulesPerScenario, n-t.executions) {

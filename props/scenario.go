@@ -1,7 +1,10 @@
 package props
 
 import (
+	"fmt"
 	"iter"
+	"reflect"
+	"runtime/debug"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -22,10 +25,29 @@ type scenario interface {
 type draw struct {
 	scenario scenario
 	seed     uint64
+	// err is a panic of the generator.
+	err error
+}
+
+// catch keeps a generator's panic, after which rapid would draw again in silence. rapid's own panics pass.
+func (d *draw) catch() {
+	p := recover()
+	if p == nil {
+		return
+	}
+	if reflect.TypeOf(p).PkgPath() == reflect.TypeFor[rapid.T]().PkgPath() {
+		panic(p)
+	}
+	d.err = fmt.Errorf("the generator of scenarios panicked: %v%s", p, panicSite(string(debug.Stack())))
 }
 
 // GoString is what rapid's report shows.
-func (d draw) GoString() string { return "\n" + strings.TrimSuffix(d.scenario.text(), "\n") }
+func (d draw) GoString() string {
+	if d.err != nil {
+		return d.err.Error()
+	}
+	return "\n" + strings.TrimSuffix(d.scenario.text(), "\n")
+}
 
 var anyUint64 = rapid.Uint64()
 

@@ -118,8 +118,9 @@ func Define[S any](spec Spec[S]) *Subject {
 	s.Suite = cmp.Or(s.Suite, s.Name)
 	s.Runs = cmp.Or(s.Runs, defaultRuns)
 	s.Sweep = cmp.Or(s.Sweep, defaultSweep)
-	s.generator = rapid.Custom(func(t *rapid.T) draw {
-		return draw{&typed[S]{&spec, spec.Generate(t)}, drawSeed(t)}
+	s.generator = rapid.Custom(func(t *rapid.T) (d draw) {
+		defer d.catch()
+		return draw{scenario: &typed[S]{&spec, spec.Generate(t)}, seed: drawSeed(t)}
 	})
 	s.parse = func(lines []source.Line) (scenario, error) {
 		value, err := spec.Parse(lines)
