@@ -283,7 +283,7 @@ func TestAbortIsAnErrorAndCleansUp(t *testing.T) {
 func TestABrokenSpecIsAnErrorThatNamesItsCause(t *testing.T) {
 	_, err := props.Check(t.Context(), props.Options{}, variant(func(s *props.Spec[[]op]) {
 		generate := s.Generate
-		s.Generate = func(t *rapid.T) []op { return generate(t)[:1:1] }
+		s.Generate = func(t *rapid.T) []op { return []op{generate(t)[0]} }
 	}))
 	assert.Regexp(t, `generator of scenarios panicked: .*out of range.* at props/check_test\.go`, err)
 
