@@ -140,6 +140,9 @@ func (r *Runtime) Free(p filc.Pointer) filc.Result {
 // AtSafepoint holds wherever the compiler does not promise otherwise.
 func (*Runtime) AtSafepoint(i filc.Instruction) bool { return !filc.EvidencePreserving(i) }
 
+// Collecting reports whether a cycle is under way.
+func (r *Runtime) Collecting() bool { return r.phase != idle }
+
 // String shows the runtime's state.
 func (r *Runtime) String() string {
 	switch r.phase {

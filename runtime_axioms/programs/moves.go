@@ -264,15 +264,18 @@ func (g *generator) churn() {
 // counted, so that a program still ends when shrinking deletes some of it.
 func (g *generator) list() {
 	var first *object
-	count := 2 + g.draw(4)
+	count, size := 2+g.draw(4), uint64(16)
+	if g.draw(64) == 0 { // a heap of many blocks
+		count, size = 150, pick[uint64](g, 16, 1024)
+	}
 	for range count {
-		node := newObject(16, filc.Heap)
+		node := newObject(size, filc.Heap)
 		node.slots[0], first = first, node
 	}
 	head, node := g.assign(first), ir.Reg(scratch)
 	g.emit(head.Name, ir.Copy, null)
 	g.nest(number, ir.Repeat, ir.Int(uint64(count)), func() {
-		g.emit(scratch, ir.Malloc, ir.Int(16))
+		g.emit(scratch, ir.Malloc, ir.Int(size))
 		g.store(ir.Ptr, node, head.Operand)
 		g.store(ir.I64, node.Plus(8), ir.Reg(number))
 		g.emit(head.Name, ir.Copy, node)

@@ -72,9 +72,9 @@ const (
 
 var (
 	verbs   = [...]int{alloc, alloc, alloc, store, store, store, load, load, safepoint, safepoint, safepoint, free, drop, drop, write, endLocal}
-	extents = [...]uint64{16, 16, 16, 16, 32, 32, 0, 1, 8, 12, 24, 1000, 1 << 20, 1 << 47, filc.AddressEnd, 1<<64 - 1}
+	extents = [...]uint64{16, 16, 16, 16, 32, 32, 0, 1, 8, 12, 24, 1000, 1 << 20, 1 << 47, filc.AddressEnd + 1, 1<<64 - 1}
 	shapes  = [...]filc.Request{{Align: 16}, {Align: 16}, {Align: 8}, {Align: 1}, {Align: 64}, {Align: 24}, {Align: 1 << 63},
-		{Align: 16, Kind: filc.Stack}, {Align: 4096, Kind: filc.GlobalData}}
+		{Align: 16, Kind: filc.Stack}, {Align: 16, Kind: filc.GlobalData}, {Align: 4096, Kind: filc.GlobalData}}
 	classes = [...]filc.Instruction{filc.PollInstruction, filc.RequestInstruction, filc.PollInstruction, filc.CollectInstruction}
 
 	anyCommand = gen.Struct(reflect.TypeFor[command](), map[string]gopter.Gen{

@@ -15,7 +15,7 @@ import (
 // methods. The second kind keeps the runtimes themselves easy to read.
 type fault struct {
 	name, does string
-	inside     func(*fugc.Faults)
+	inside     func(*fugc.Config)
 	around     func(r *altered, reference runtimeaxioms.Runtime, space *memory.Space)
 }
 

@@ -2,6 +2,7 @@ package subjects
 
 import (
 	"iter"
+	"math"
 
 	"github.com/oblige/oblige/interp/fugc"
 	"github.com/oblige/oblige/interp/memory"
@@ -86,7 +87,7 @@ var functionCap = filc.Cap{Kind: filc.Fn, Base: 1 << 27}
 
 var fugcFaults = []fault{{
 	name: "no-barrier", does: "A pointer store does not mark its new target.",
-	inside: func(f *fugc.Faults) { f.NoBarrier = true },
+	inside: func(c *fugc.Config) { c.Faults.NoBarrier = true },
 }, {
 	name: "no-barrier-in-memmove", does: "Memmove and realloc copy capabilities without the store barrier.",
 	around: func(a *altered, r runtimeaxioms.Runtime, _ *memory.Space) {
@@ -100,28 +101,28 @@ var fugcFaults = []fault{{
 	},
 }, {
 	name: "stack-scanned-once", does: "A cycle scans the stack once, and misses what the program loads afterwards.",
-	inside: func(f *fugc.Faults) { f.ScanOnce = true },
+	inside: func(c *fugc.Config) { c.Faults.ScanOnce = true },
 }, {
 	name: "globals-not-scanned", does: "Globals are not roots, so the sweep takes what only they name.",
-	inside: func(f *fugc.Faults) { f.SkipGlobals = true },
+	inside: func(c *fugc.Config) { c.Faults.SkipGlobals = true },
 }, {
 	name: "freed-not-pinned", does: "A register that holds a freed object does not mark it, so the sweep takes a named identity.",
-	inside: func(f *fugc.Faults) { f.UnpinFreed = true },
+	inside: func(c *fugc.Config) { c.Faults.UnpinFreed = true },
 }, {
 	name: "white-while-sweeping", does: "An object made during the sweep is white even in a block that is still to be swept.",
-	inside: func(f *fugc.Faults) { f.WhiteWhileSweeping = true },
+	inside: func(c *fugc.Config) { c.Faults.WhiteWhileSweeping = true },
 }, {
 	name: "rewrite-live", does: "The marker points every slot that it scans at the free singleton, live target or not.",
-	inside: func(f *fugc.Faults) { f.RewriteLive = true },
+	inside: func(c *fugc.Config) { c.Faults.RewriteLive = true },
 }, {
 	name: "rewrite-to-null", does: "The marker clears the capability of a stale pointer, which then traps as null and not as freed.",
-	inside: func(f *fugc.Faults) { f.RewriteTo = &filc.Cap{} },
+	inside: func(c *fugc.Config) { c.Faults.RewriteTo = &filc.Cap{} },
 }, {
 	name: "rewrite-moves-address", does: "The marker points a stale pointer's address, as well as its capability, at the singleton.",
-	inside: func(f *fugc.Faults) { f.RewriteAddress = true },
+	inside: func(c *fugc.Config) { c.Faults.RewriteAddress = true },
 }, {
 	name: "no-rewrite", does: "The marker follows stale pointers, so that a freed object is kept while any slot names it.",
-	inside: func(f *fugc.Faults) { f.NoRewrite = true },
+	inside: func(c *fugc.Config) { c.Faults.NoRewrite = true },
 }, {
 	name: "polls-do-no-work", does: "The collector does nothing at a poll, so a cycle stalls in a loop that only computes.",
 	around: func(a *altered, r runtimeaxioms.Runtime, _ *memory.Space) {
@@ -130,11 +131,17 @@ var fugcFaults = []fault{{
 		}
 	},
 }, {
+	name: "never-starts-unasked", does: "No size of the heap starts a cycle.",
+	inside: func(c *fugc.Config) { c.Trigger = math.MaxUint64 },
+}, {
+	name: "stops-the-world", does: "A cycle runs from start to end at one safepoint.",
+	inside: func(c *fugc.Config) { c.Work = math.MaxInt },
+}, {
 	name: "reuse-at-free", does: "Free hands the object's cell straight back to alloc.",
-	inside: func(f *fugc.Faults) { f.ReuseAtFree = true },
+	inside: func(c *fugc.Config) { c.Faults.ReuseAtFree = true },
 }, {
 	name: "reuse-without-zeroing", does: "A reused cell keeps the bytes and capabilities of its last object.",
-	inside: func(f *fugc.Faults) { f.NoZeroing = true },
+	inside: func(c *fugc.Config) { c.Faults.NoZeroing = true },
 }, {
 	name: "zeroing-overruns", does: "Alloc zeroes 8 bytes past the new object.",
 	around: func(a *altered, r runtimeaxioms.Runtime, space *memory.Space) {
@@ -185,7 +192,7 @@ var fugcFaults = []fault{{
 	around: answering(filc.InvalidFree, filc.Ok),
 }, {
 	name: "gap-rewrite-to-function", does: "The marker gives a stale pointer a function's capability. The axioms admit this.",
-	inside: func(f *fugc.Faults) { f.RewriteTo = &functionCap },
+	inside: func(c *fugc.Config) { c.Faults.RewriteTo = &functionCap },
 }, {
 	name: "gap-rewrite-to-live", does: "The singleton is a live empty object. The axioms admit this.",
 	around: func(_ *altered, _ runtimeaxioms.Runtime, space *memory.Space) {

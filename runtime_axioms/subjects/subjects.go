@@ -32,24 +32,23 @@ var Bump = programs.Subject(props.About{
 	return withFaults(env, bumpFaults, func(space *memory.Space) runtimeaxioms.Runtime { return bump.Start(space) })
 })
 
-// Pace makes a cycle span many instructions of a short program, and start
-// unasked once the program has a few objects.
-var Pace = fugc.Config{Trigger: 256, Work: 1}
-
 // FUGC is the collecting runtime.
 var FUGC = programs.Subject(props.About{
 	Name: "fugc", Suite: runtimeaxioms.Suite, Runs: 15000, Notes: fugcNotes,
 	Summary: "Generated programs on an incremental, non-moving collector after Fil-C's FUGC, which really reuses addresses.",
-	Obligations: slices.Concat(runtimeaxioms.Axioms, runtimeaxioms.Gaps,
-		[]obligations.Statement{runtimeaxioms.CollectReclaims, runtimeaxioms.RequestReclaims, programs.SameBehaviour}),
+	Obligations: slices.Concat(runtimeaxioms.Axioms, runtimeaxioms.Gaps, []obligations.Statement{
+		runtimeaxioms.CollectReclaims, runtimeaxioms.RequestReclaims, cycleStartsOnTime, pauseIsBounded, programs.SameBehaviour,
+	}),
 	Refuted: programs.Refuted,
 	Faults:  describe(fugcFaults),
 }, true, func(env *props.Env) runtimeaxioms.Start {
-	config := Pace
+	config, p := pace, &paced{judge: env.Judge, cells: map[uint64]uint64{}}
 	for _, f := range fugcFaults {
 		if f.inside != nil && env.Fault(f.id()) {
-			f.inside(&config.Faults)
+			f.inside(&config)
 		}
 	}
-	return withFaults(env, fugcFaults, func(space *memory.Space) runtimeaxioms.Runtime { return fugc.Start(space, config) })
+	return withFaults(env, fugcFaults, func(space *memory.Space) runtimeaxioms.Runtime {
+		return p.start(fugc.Start(space, config), space)
+	})
 })

@@ -52,6 +52,8 @@ var breaks = map[string]string{
 	"rewrite-moves-address":      "non_moving",
 	"no-rewrite":                 "collect_reclaims",
 	"polls-do-no-work":           "request_reclaims",
+	"never-starts-unasked":       "cycle_starts_on_time",
+	"stops-the-world":            "pause_is_bounded",
 	"reuse-at-free":              "fresh_allocation",
 	"reuse-without-zeroing":      "fresh_allocation same_behaviour",
 	"zeroing-overruns":           "acts_only_at_safepoints",
