@@ -38,4 +38,3 @@ func fit(o props.Options) props.Options {
 	o.Patience, o.ShrinkTime = math.MaxInt64, cmp.Or(o.ShrinkTime, shrinkTime)
 	return o
 }
-

@@ -64,9 +64,10 @@ type checker struct {
 	events int64
 	// allocated is the greatest id so far. To know every id would take memory for each freed cell.
 	allocated heap.Cell
-	ended     bool
-	recent    recent
-	found     []*props.Counterexample
+	// rooted is set once a root has held a cell. Until then, no free can be wrong.
+	rooted, ended bool
+	recent        recent
+	found         []*props.Counterexample
 }
 
 func (c *checker) begin(judged []obligations.Statement) {
@@ -149,6 +150,7 @@ func (c *checker) admit(e *event) error {
 	if e.heap == heap.Alloc {
 		c.allocated = max(c.allocated, x)
 	}
+	c.rooted = c.rooted || e.heap == heap.Hold && x != 0
 	return nil
 }
 
@@ -176,7 +178,7 @@ func (c *checker) result(cut string) *props.Result {
 		switch {
 		case cut != "" && c.judge.Judges(s) && s.Info().ModelOnly == "":
 			o.Verdict = obligations.Undecided
-		case o.RunInstances > 0:
+		case o.RunInstances > 0 && (c.rooted || s != heap.ReachableNotFreed):
 			o.Verdict = obligations.Holds
 		}
 		r.Outcomes = append(r.Outcomes, o)

@@ -103,6 +103,11 @@ func TestAnAddressMayBeReused(t *testing.T) {
 	assert.Equal(t, obligations.Holds, verdicts(t, header+round+round+end)["heap/no_double_free"].Verdict)
 }
 
+func TestATraceWithNoRootsSaysNothingOfReachability(t *testing.T) {
+	events := `{"event":"alloc","cell":1}` + "\n" + `{"event":"free","cell":1}`
+	assert.Equal(t, obligations.NotChecked, verdicts(t, header+events+end)["heap/reachable_not_freed"].Verdict)
+}
+
 func TestWhatIsNotSeenToItsEndIsUndecided(t *testing.T) {
 	assert.Equal(t, obligations.Undecided, verdicts(t, held)["heap/no_use_after_free"].Verdict)
 
@@ -129,7 +134,7 @@ func TestBadTracesAreErrors(t *testing.T) {
 		{header + `{"event":"settled"}` + end, "t.jsonl: the trace is empty"},
 		{"oblige case 1", ":1: not a trace"},
 		{`{"event":"alloc","cell":1}`, ":1: not a trace"},
-		{`{"oblige":"trace"}`, ":1: not a trace"},
+		{`{"oblige":"trace"}`, `:1: the header's "version" must be`},
 		{`{"oblige":"trace","version":2}`, ":1: the trace is of version 2, newer"},
 		{held + header, ":4: a second trace"},
 		{held + end + `{"event":"settled"}`, ":6: settled: the run has ended"},

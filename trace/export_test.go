@@ -35,10 +35,9 @@ func cases(t *testing.T, suite string) (all []*props.Case) {
 	return all
 }
 
-func export(t *testing.T, o props.Options, c *props.Case) (live *props.Result, text string) {
+func export(t *testing.T, c *props.Case) (live *props.Result, text string) {
 	var out strings.Builder
-	o.Export = &out
-	live, err := props.Replay(t.Context(), o, c)
+	live, err := props.Replay(t.Context(), props.Options{Export: &out}, c)
 	require.NoError(t, err)
 	trace.End(&out, live)
 	return live, out.String()
@@ -65,7 +64,7 @@ func agree(t *testing.T, live *props.Result, text string) {
 func TestEachYRCFaultGivesTheSameVerdictFromItsTrace(t *testing.T) {
 	for _, c := range cases(t, "yrc") {
 		t.Run(c.File, func(t *testing.T) {
-			live, text := export(t, props.Options{}, c)
+			live, text := export(t, c)
 			agree(t, live, text)
 			if len(c.Faults) > 0 {
 				assert.Equal(t, obligations.Violated, verdicts(t, text)[c.Expect.ID].Verdict)
@@ -77,7 +76,7 @@ func TestEachYRCFaultGivesTheSameVerdictFromItsTrace(t *testing.T) {
 func TestMarkSweepExportsItsHeap(t *testing.T) {
 	for _, c := range cases(t, "marksweep") {
 		t.Run(c.File, func(t *testing.T) {
-			if live, text := export(t, props.Options{}, c); strings.Contains(text, `"alloc"`) {
+			if live, text := export(t, c); strings.Contains(text, `"alloc"`) {
 				agree(t, live, text)
 			}
 		})
@@ -87,7 +86,7 @@ func TestMarkSweepExportsItsHeap(t *testing.T) {
 // A trace with fewer kinds of event must judge what it judges as the full one does.
 func TestFewerEventsGiveTheSameVerdictsOnFewerObligations(t *testing.T) {
 	for _, c := range cases(t, "yrc") {
-		_, text := export(t, props.Options{}, c)
+		_, text := export(t, c)
 		full := verdicts(t, text)
 		for _, level := range []string{"slots", "claims"} {
 			part := verdicts(t, trace.Reduce(text, level))
@@ -113,7 +112,7 @@ func survives(t require.TestingT, text string) {
 func TestADamagedTraceNeverCrashesAMonitor(t *testing.T) {
 	var traces [][]string
 	for _, c := range cases(t, "yrc") {
-		_, text := export(t, props.Options{}, c)
+		_, text := export(t, c)
 		traces = append(traces, strings.SplitAfter(text, "\n"))
 	}
 	number := regexp.MustCompile(`\d+`)

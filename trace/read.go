@@ -40,14 +40,16 @@ func newReader(file string, r io.Reader) (*reader, error) {
 	switch err := rd.scan(); {
 	case errors.Is(err, io.EOF):
 		return nil, &source.Error{File: file, Cause: "the trace is empty"}
-	case errors.Is(err, errNotJSON), err == nil && string(rd.find("oblige")) != `"trace"`:
+	case errors.Is(err, errNotJSON):
+		return nil, rd.errorf(start+", and %v", Version, err)
+	case err == nil && string(rd.find("oblige")) != `"trace"`:
 		return nil, rd.errorf(start, Version)
 	case err != nil:
 		return nil, rd.errorf("%v", err)
 	}
 	switch version, err := strconv.Atoi(string(rd.find("version"))); {
 	case err != nil || version < 1:
-		return nil, rd.errorf(start, Version)
+		return nil, rd.errorf(`the header's "version" must be a whole number, such as %d`, Version)
 	case version > Version:
 		return nil, rd.errorf("the trace is of version %d, newer than the version %d that this oblige reads: upgrade oblige", version, Version)
 	}
