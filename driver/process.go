@@ -38,7 +38,7 @@ type process struct {
 	// written holds the request buffer while no write is under way.
 	written chan []byte
 
-	// timeout is how long a read may wait, and slowest the longest that one has.
+	// timeout is how long a reply may take, and slowest the longest wait for one that came.
 	timeout, slowest time.Duration
 	watchdog         *time.Timer
 	watching         bool
@@ -132,7 +132,9 @@ func (p *process) Read(b []byte) (int, error) {
 	began := time.Now()
 	p.pace.rest()
 	n, err := p.stdout.Read(b)
-	p.slowest = max(p.slowest, time.Since(began))
+	if n > 0 {
+		p.slowest = max(p.slowest, time.Since(began))
+	}
 	return n, err
 }
 

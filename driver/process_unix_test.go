@@ -17,6 +17,18 @@ import (
 	"github.com/oblige/oblige/props"
 )
 
+func TestAWaitThatTimesOutDoesNotSlowShrinking(t *testing.T) {
+	t.Parallel()
+	s, err := open(t.Context(), toyCommand("deletion"), time.Minute)
+	require.NoError(t, err)
+	defer s.stop(0)
+	s.timeout = 50 * time.Millisecond
+	s.send(func(b []byte) []byte { return b })
+	_, err = s.receive()
+	assert.ErrorIs(t, err, errTimeout)
+	assert.Zero(t, s.slowest)
+}
+
 func TestAHangIsAViolationAndEndsTheChildren(t *testing.T) {
 	t.Parallel()
 	pipe := filepath.Join(t.TempDir(), "pipe")

@@ -125,7 +125,8 @@ func (w *worker) try(o *observer) (requests int) {
 	var err error
 	if w.session == nil {
 		if w.session, err = open(w.ctx, w.Command, w.Timeout); err != nil {
-			w.env.Abort(err)
+			w.refuse(err)
+			return 0
 		}
 	}
 	s := w.session
@@ -139,12 +140,20 @@ func (w *worker) try(o *observer) (requests int) {
 	if errors.Is(context.Cause(s.killed), errTimeout) {
 		w.haste.CompareAndSwap(0, int64(min(w.Timeout, max(w.Timeout/25, 4*s.slowest))))
 	}
-	// A collector that corrupts its heap may print anything; that must not cost the finding in hand.
-	if err != nil && (!w.harmful.Load() || w.env.Telling()) {
+	if err != nil {
+		w.refuse(err)
+	} else {
+		w.harmful.Store(true)
+	}
+	return requests
+}
+
+// refuse ends the campaign with err, unless that would cost what it has found:
+// a collector that corrupts its heap may print anything, and an interrupted campaign reports itself.
+func (w *worker) refuse(err error) {
+	if w.ctx.Err() == nil && !w.harmful.Load() {
 		w.env.Abort(err)
 	}
-	w.harmful.Store(true)
-	return requests
 }
 
 func (w *worker) end(patience time.Duration) {

@@ -126,7 +126,7 @@ func TestWhatIsNotSeenToItsEndIsUndecided(t *testing.T) {
 func TestBadTracesAreErrors(t *testing.T) {
 	var crowd strings.Builder
 	for thread := range 1025 {
-		fmt.Fprintf(&crowd, `{"event":"unlocked","thread":%d,"lock":0}`+"\n", thread)
+		fmt.Fprintf(&crowd, `{"event":"locked","thread":%d,"lock":0}`+"\n", thread)
 	}
 	for _, c := range []struct{ text, want string }{
 		{"\n", "t.jsonl: the trace is empty"},
@@ -163,7 +163,8 @@ func TestBadTracesAreErrors(t *testing.T) {
 		{yrc + `{"event":"finished","thread":0}`, ":3: finished: the thread has not begun"},
 		{yrc + `{"event":"slot_grown","thread":0,"slot":2}`, ":3: slot_grown: slot 2 is not below"},
 		{strings.Replace(began, "true", "1", 1), `:3: "solo" is 1; it must be true or false`},
-		{yrc + crowd.String(), ":1027: unlocked: there are more threads than the limit"},
+		{yrc + `{"event":"unlocked","thread":0,"lock":0}`, ":3: unlocked: the thread holds no lock"},
+		{yrc + crowd.String(), ":1027: locked: there are more threads than the limit"},
 		{began + strings.Repeat(`{"event":"phase_set","thread":7,"slot":0,"phase":1}`+"\n", 65), ":68: phase_set: slot 0 has changed more"},
 		{began + `{"event":"alloc","thread":7,"cell":1}` + strings.Repeat("\n"+`{"event":"grouped","thread":7,"cell":1,"scc":0}`, 20), "listed far more"},
 	} {

@@ -85,7 +85,7 @@ var (
 	field  = whole("field", atIndex, 0)
 	slot   = whole("slot", atIndex, 0)
 	scc    = whole("scc", atIndex, 0)
-	lock   = whole("lock", atIndex, 0)
+	lock   = member{name: "lock", place: atIndex, max: maxSlots}
 	tag    = whole("tag", atValue, 0)
 	bound  = whole("bound", atValue, 0)
 	refs   = whole("refs", atValue, math.MinInt32)

@@ -43,10 +43,11 @@ type yrcRun struct {
 	event   yrc.Event
 	// threads numbers the threads from 0, in the order in which they appear.
 	threads map[uint64]int
-	// listed counts, by thread, what its collection has listed; stores, by slot, the stores since it was taken.
-	listed [maxThreads]int
+	// By thread: the locks that it holds, and what its collection has listed.
+	locks, listed [maxThreads]int
+	// stores counts those to each slot since it was taken.
 	stores [maxSlots]int
-	// peak is the most cells that the heap has held.
+	// peak is the most cells and written fields that the heap has held.
 	peak int
 }
 
@@ -62,9 +63,11 @@ func (c *checker) beginYRC(e *event) error {
 	return nil
 }
 
-// A collection lists a cell a few times, and stores to its slot a few times. These are far more.
+// A collection lists each cell or field four times at most, stores to its slot a
+// few times and holds a few locks. These are well above that.
 const (
-	maxListings = 16
+	maxListings = 8
+	maxLocks    = 64
 	maxStores   = 64
 )
 
@@ -86,12 +89,23 @@ func (r *yrcRun) take(e *event, threaded bool, shadow *heap.Monitor) error {
 		return err
 	}
 	switch k := r.event.Index; e.yrc {
-	case yrc.Allocated:
-		cells, _ := shadow.Size()
-		r.peak = max(r.peak, cells)
+	case yrc.Allocated, yrc.Stored:
+		cells, fields := shadow.Size()
+		r.peak = max(r.peak, cells+fields)
+	case yrc.Locked:
+		if r.locks[t]++; r.locks[t] > maxLocks {
+			return fmt.Errorf(`the thread holds more than %d locks; is its "unlocked" missing?`, maxLocks)
+		}
+	case yrc.Unlocked:
+		if r.locks[t]--; r.locks[t] < 0 {
+			return errors.New("the thread holds no lock")
+		}
 	case yrc.Began:
 		r.listed[t], r.stores[k] = 0, 0
-	case yrc.ClaimWrote, yrc.Grouped, yrc.Watching:
+	case yrc.Traced, yrc.Decided, yrc.Linked, yrc.ClaimWrote, yrc.Grouped, yrc.Watching:
+		if e.yrc == yrc.Traced && r.event.Target == 0 {
+			break
+		}
 		if r.listed[t]++; r.listed[t] > maxListings*r.peak+r.monitor.MaxPar {
 			return errors.New("the collection has listed far more than the heap holds; is its \"finished\" missing?")
 		}

@@ -48,6 +48,7 @@ void oblige_event(const char *name, const char *members, ...);
 #include <stdarg.h>
 #ifndef __cplusplus
 #define OBLIGE_LOCAL _Thread_local
+void flockfile(FILE *), funlockfile(FILE *); /* -std=c11 hides these */
 #else
 #define OBLIGE_LOCAL thread_local
 #endif
