@@ -69,7 +69,7 @@ func rings(out io.Writer, n int) {
 
 func TestALongRunOfYRCIsCheckedInTheMemoryOfAShortOne(t *testing.T) {
 	var held [2]int64
-	for i, n := range []int{200, 1200} {
+	for i, n := range []int{300, 1500} {
 		var text bytes.Buffer
 		rings(&text, n)
 		c, size, err := retained(t, text.Bytes())
