@@ -255,6 +255,7 @@ func TestAnInterruptKeepsWhatWasFound(t *testing.T) {
 	assert.Equal(t, obligations.Undecided, verdicts(r)["toy/flags"])
 	c := counterexample(t, r, "toy/sum")
 	assert.NotNil(t, c.Story)
+	assert.Equal(t, 2, c.Ops, "it is still shrunk")
 	_, err = props.Replay(t.Context(), props.Options{}, readCase(t, c.Case))
 	assert.NoError(t, err)
 }

@@ -4,13 +4,18 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
 )
 
-// counterexamples shrinks and tells the findings. If ctx is cancelled it tells
-// the smallest that it has. A finding that does not recur comes with one of [Nondeterminism].
+// shrinkGrace is how long shrinking goes on after an interrupt. Whoever stops a
+// long search on seeing a violation wants a case that can be read.
+const shrinkGrace = 2 * time.Second
+
+// counterexamples shrinks and tells the findings. If cut short, it tells the
+// smallest that it has. A finding that does not recur comes with one of [Nondeterminism].
 func (o *Options) counterexamples(ctx context.Context, executions int64, findings []*finding) ([]*Counterexample, error) {
 	best := make([]atomic.Pointer[finding], len(findings))
 	for i, f := range findings {
@@ -20,8 +25,11 @@ func (o *Options) counterexamples(ctx context.Context, executions int64, finding
 	team := o.crew(func() Progress {
 		return Progress{Doing: "shrinking", Executions: executions, Violations: len(findings), Done: float64(shrunk.Load()) / float64(len(findings))}
 	})
+	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(shrinkGrace, cancel) })()
 	// A candidate that hangs ends the shrinking, and is not reported: it is not what was found.
-	_, err := team.each(ctx, len(findings), func(ctx context.Context, w *worker, i int) {
+	_, err := team.each(graced, len(findings), func(ctx context.Context, w *worker, i int) {
 		ctx, cancel := within(ctx, o.ShrinkTime)
 		defer cancel()
 		if f := findings[i]; f.repeatable() {

@@ -26,7 +26,8 @@ func (s *shrinker) lowerNumbers() {
 		return
 	}
 	for i := 0; i < len(s.lines) && !s.spent(); i++ {
-		for k := 0; s.lowerOne(i, k); k++ {
+		for k := 0; s.lowerOne(i, k); {
+			k++
 		}
 	}
 }

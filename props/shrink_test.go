@@ -10,9 +10,9 @@ import (
 	"github.com/oblige/oblige/props"
 )
 
-func readCase(t *testing.T, text string, subjects ...*props.Subject) *props.Case {
+func readCase(t *testing.T, text string) *props.Case {
 	t.Helper()
-	c, err := props.ReadCase("test.case", strings.NewReader(text), append(subjects, toy)...)
+	c, err := props.ReadCase("test.case", strings.NewReader(text), toy)
 	require.NoError(t, err)
 	return c
 }

@@ -4,8 +4,8 @@ package catalog
 import (
 	marksweep "github.com/oblige/oblige/marksweep/subject"
 	"github.com/oblige/oblige/props"
-	yrc "github.com/oblige/oblige/yrc/subject"
 	runtimes "github.com/oblige/oblige/runtime_axioms/subjects"
+	yrc "github.com/oblige/oblige/yrc/subject"
 )
 
 // Subjects returns the built-in subjects, in the order in which they are reported.
