@@ -305,11 +305,11 @@ func (p *peer) passage(collector bool) section {
 const mostLocks = 128
 
 // locked pairs the thread with the lowest lock that any has asked for while it
-// held this one, so the two need not really meet. A stripe lock that is taken
-// alone, as in every drain, is passed over.
+// held this one, so the two need not really meet. While no locks nest, all
+// instances are alike, and only those of the run's first collection are made.
 func (m *Monitor) locked(p *peer, l lockID) {
 	lowest := m.companions.lowestUnder
-	if len(p.locks) > 0 || l == 0 || len(lowest) > 0 {
+	if len(p.locks) > 0 || l == 0 && m.companions.collections == 0 || len(lowest) > 0 {
 		i := lockCycle{one: nesting{noLock, l}, two: nesting{l, noLock}}
 		if under, ok := lowest[l]; ok {
 			i.two.waited = under

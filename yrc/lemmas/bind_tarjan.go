@@ -63,14 +63,21 @@ func (m *Monitor) checkCondensation(t *thread, s *snapshot) {
 	i := &m.companions.condensed
 	m.traceCells(t, s)
 	consistent := m.sumCounts(t, s)
-	i.derive()
-	scanDeadIffNotLive.Check(m.judge, i)
-	// On a single SCC, the lemmas say nothing that the main theorems do not.
-	several := len(i.Sccs) > 1
-	if several {
-		liveNotDead.Check(m.judge, i)
-		notLiveDead.Check(m.judge, i)
+	// Most captures find one SCC. With no cross edges, hcount and himpl imply
+	// all other hypotheses but h_conn and h_seed_exact.
+	if consistent && len(i.Sccs) == 1 {
+		i.hfix = i.ScanEq()
+		implFixpointIsSpec.Check(m.judge, i)
+		if len(t.nodes) > 1 || i.Sccs[0].Seed {
+			i.countFlags(t.nodes)
+			tarjanComplete.Check(m.judge, i.derive())
+		}
+		return
 	}
+	i.derive()
+	liveNotDead.Check(m.judge, i)
+	notLiveDead.Check(m.judge, i)
+	scanDeadIffNotLive.Check(m.judge, i)
 	if s.demoted {
 		demotionClosureSound.Check(m.judge, i)
 	}
@@ -78,25 +85,24 @@ func (m *Monitor) checkCondensation(t *thread, s *snapshot) {
 		return
 	}
 	implFixpointIsSpec.Check(m.judge, i)
+	capturedLiveScc.Check(m.judge, i)
 	tarjanSound.Check(m.judge, i)
-	if several {
-		capturedLiveScc.Check(m.judge, i)
-	}
-
-	// h_seed_exact takes a flag for an outside reference. h_ext cannot, as no count includes it.
-	listed := false
-	for x, n := range t.nodes {
-		if c := &i.g.Cells[x]; n.cell.seenFlagged && !c.ExtRef {
-			c.ExtRef, listed = true, true
-		}
-	}
-	if listed {
+	if i.countFlags(t.nodes) {
 		i.deriveLiveness()
 	}
+	liveSccCellsLive.Check(m.judge, i)
 	tarjanComplete.Check(m.judge, i)
-	if several {
-		liveSccCellsLive.Check(m.judge, i)
+}
+
+// countFlags takes each flag for an outside reference, as h_seed_exact does.
+// h_ext cannot, since no count includes it.
+func (i *condensed) countFlags(nodes []node) (changed bool) {
+	for x := range nodes {
+		if c := &i.g.Cells[x]; nodes[x].cell.seenFlagged && !c.ExtRef {
+			c.ExtRef, changed = true, true
+		}
 	}
+	return changed
 }
 
 // traceCells builds the cell graph. A refused or pruned edge whose target was

@@ -39,13 +39,17 @@ var refutedProgress = []obligations.Statement{
 	floatWithinTwoEpochs, destructorLagsOneCollection, slotRetentionBounded, slotWaitBounded, sequenceWaitBounded,
 }
 
+// passedOver is the set of frequent kinds that none of these statements needs.
+const passedOver uint64 = 1<<yrc.Touched | 1<<yrc.Loaded | 1<<yrc.Counted | 1<<yrc.ClaimRead | 1<<yrc.BoundRead | 1<<yrc.TagSet |
+	1<<yrc.PhaseSet | 1<<yrc.SlotReused | 1<<yrc.Rooted | 1<<yrc.Grouped | 1<<yrc.Peeked | 1<<yrc.Condemned | 1<<yrc.Scanned | 1<<yrc.Finished
+
 // Observe takes the next event. An error means that no collector, however
 // broken, emits such an event at this point.
 func (m *Monitor) Observe(e *yrc.Event) error {
-	switch e.Kind {
-	case yrc.Touched, yrc.Loaded, yrc.Counted, yrc.ClaimRead, yrc.BoundRead, yrc.BoundSet, yrc.TagSet, yrc.PhaseSet,
-		yrc.Rooted, yrc.Grouped, yrc.Peeked, yrc.Condemned, yrc.Scanned, yrc.Finished:
+	if passedOver>>e.Kind&1 == 1 {
 		return m.observe(e)
+	}
+	switch e.Kind {
 	// These are judged against the state that they change.
 	case yrc.Allocated, yrc.Held, yrc.Released, yrc.Stored:
 		m.mutating(m.thread(e.Thread), e)
