@@ -17,9 +17,9 @@ import (
 const (
 	// A hunt for everything that a fault breaks cannot stop at the first catch, so
 	// it gets one part in thoroughShare of the subject's budget.
-	thoroughShare = 20
-	// A sweep gets the subject's budget this many times.
-	sweepBudgets = 2
+	thoroughShare = 10
+	// sweepRuns ends a sweep that would keep the report waiting.
+	sweepRuns = 1_000_000
 )
 
 // survey makes the runs behind a full report.
@@ -66,7 +66,7 @@ func (s *survey) sweep(ctx context.Context, r *report.Report, subject *props.Sub
 		return nil
 	}
 	o := s.Options
-	o.Exhaustive, o.Runs = true, cmp.Or(s.Runs, int64(subject.Runs*sweepBudgets))
+	o.Exhaustive, o.Runs = true, cmp.Or(s.Runs, sweepRuns)
 	result, err := props.Check(ctx, o, subject)
 	if err == nil {
 		r.Sweep = cmp.Or(r.Sweep, &props.Result{})
@@ -108,17 +108,23 @@ func (s *survey) hunt(ctx context.Context, r *report.Report, name string) error 
 	}
 	r.Faults = append(r.Faults, results...)
 
-	forHarm := s.Options
-	forHarm.By = func(b props.Break) bool { return report.Harmful(b.ID) }
-	harms, err := again(forHarm, results, func(f props.FaultResult) bool {
-		return f.Origin == props.Upstream && r.Harm(f) == nil && slices.ContainsFunc(f.Breaks, forHarm.By)
-	})
-	for _, f := range harms {
-		if f.Caught {
-			r.Cases = append(r.Cases, f.Counterexample)
+	for _, gravity := range []report.Gravity{report.Corruption, report.Leak} {
+		forHarm := s.Options
+		forHarm.By = func(b props.Break) bool { return report.GravityOf(b.ID) == gravity }
+		harms, err := again(forHarm, results, func(f props.FaultResult) bool {
+			known := r.Harm(f)
+			return f.Origin == props.Upstream && slices.ContainsFunc(f.Breaks, forHarm.By) && (known == nil || report.GravityOf(known.ID) < gravity)
+		})
+		if err != nil {
+			return err
+		}
+		for _, f := range harms {
+			if f.Caught {
+				r.Cases = append(r.Cases, f.Counterexample)
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 // replayCases adds what the saved cases of the subjects break.

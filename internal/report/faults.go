@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oblige/oblige/heap"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
@@ -24,8 +25,26 @@ func (r *Report) shown(f props.FaultResult) []*props.Counterexample {
 	return cases
 }
 
-// Harmful reports whether a program would feel the violation of an obligation.
-func Harmful(id string) bool { return strings.HasPrefix(id, "heap/") }
+// Gravity is how much a program would feel the violation of an obligation.
+type Gravity int
+
+// The gravities, from the least.
+const (
+	Harmless Gravity = iota
+	Leak
+	Corruption
+)
+
+// GravityOf takes harm to be a break of the heap contract.
+func GravityOf(id string) Gravity {
+	switch {
+	case id == heap.GarbageCollected.Info().ID:
+		return Leak
+	case strings.HasPrefix(id, "heap/"):
+		return Corruption
+	}
+	return Harmless
+}
 
 func smaller(a, b *props.Counterexample) int {
 	return cmp.Or(a.Ops-b.Ops, a.Preemptions-b.Preemptions)
@@ -36,7 +55,7 @@ func smaller(a, b *props.Counterexample) int {
 func (r *Report) Cause(f props.FaultResult) *props.Counterexample {
 	distance := func(c *props.Counterexample) int {
 		switch {
-		case Harmful(c.ID):
+		case GravityOf(c.ID) > Harmless:
 			return 2
 		case c.Role != obligations.RoleOwed:
 			return 1
@@ -49,10 +68,12 @@ func (r *Report) Cause(f props.FaultResult) *props.Counterexample {
 	return nil
 }
 
-// Harm is the smallest case in which a fault does harm, or nil.
+// Harm is the smallest case of the gravest harm that a fault does, or nil.
 func (r *Report) Harm(f props.FaultResult) *props.Counterexample {
-	if cases := slices.DeleteFunc(r.shown(f), func(c *props.Counterexample) bool { return !Harmful(c.ID) }); len(cases) > 0 {
-		return slices.MinFunc(cases, smaller)
+	if cases := slices.DeleteFunc(r.shown(f), func(c *props.Counterexample) bool { return GravityOf(c.ID) == Harmless }); len(cases) > 0 {
+		return slices.MinFunc(cases, func(a, b *props.Counterexample) int {
+			return cmp.Or(cmp.Compare(GravityOf(b.ID), GravityOf(a.ID)), smaller(a, b))
+		})
 	}
 	return nil
 }

@@ -56,3 +56,20 @@ func TestCatchesComeFromTheHunts(t *testing.T) {
 	}
 	assert.Equal(t, []string{"hscan"}, untested)
 }
+
+func TestAFindingShowsItsHypothesisAndItsGravestHarm(t *testing.T) {
+	f := props.FaultResult{Fault: props.Fault{Name: "toy/late"}}
+	found := func(id string, role obligations.Role, ops int, faults ...string) *props.Counterexample {
+		return &props.Counterexample{Violation: obligations.Violation{ID: id}, Role: role, Ops: ops, Faults: append(faults, f.Name)}
+	}
+	r := &report.Report{Cases: []*props.Counterexample{
+		found("heap/garbage_collected", "", 2),
+		found("heap/no_use_after_free", "", 9),
+		found("heap/no_use_after_free", "", 8),
+		found("heap/no_use_after_free", "", 1, "toy/unrelated"),
+		found("toy/safe", "", 3),
+		found("toy/safe", obligations.RoleOwed, 5),
+	}}
+	assert.Same(t, r.Cases[5], r.Cause(f))
+	assert.Same(t, r.Cases[2], r.Harm(f))
+}

@@ -76,7 +76,7 @@ func (d *document) findings() {
 func (d *document) harms(f props.FaultResult) []string {
 	var ids []string
 	for _, b := range d.Breaks(f) {
-		if report.Harmful(b.ID) {
+		if report.GravityOf(b.ID) > report.Harmless {
 			ids = append(ids, b.ID)
 		}
 	}
