@@ -70,11 +70,11 @@ func (s *story) operation(o op) {
 	if s.runner.alone >= 0 {
 		text += "  (set-up)"
 	}
-	s.runner.env.Tell(sched.Name(o.thread), "▸ "+text)
+	s.runner.env.TellAt(sched.Name(o.thread), "▸ "+text, "")
 }
 
 func (s *story) windDown() {
-	s.runner.env.Tell(sched.Name(0), "▸ the programs are over; each live thread now runs full collections in turn")
+	s.runner.env.TellAt(sched.Name(0), "▸ the programs are over; each live thread now runs full collections in turn", "")
 }
 
 func (s *story) tell(e *yrc.Event) {
