@@ -65,3 +65,10 @@ lean-oracle: ## Have Lean evaluate the definitions of PROOF=path/to/yrc_opt_proo
 
 bench: ## Run the scheduler beside Relacy, SPIN and GenMC, whichever are installed
 	go run ./bench
+
+.PHONY: explore
+explore: ## Run the reference under every schedule of each two-thread YRC regression; MEMORY=tso for x86-TSO
+	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && go build -o "$$dir" ./cmd/oblige && \
+	for case in $$(grep -l '^fault' $$(grep -LE '^(setup )?[CD]:' props/testdata/cases/yrc/*.case)); do \
+	  echo "$$case"; "$$dir/oblige" explore "$$case" --reference --memory $(or $(MEMORY),sc) || exit 1; \
+	done

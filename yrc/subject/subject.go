@@ -26,6 +26,7 @@ var spec = props.Spec[*scenario]{
 		Faults:      aboutFaults(),
 		Situations:  lemmas.Situations,
 		Runs:        400_000,
+		Sweep:       5,
 		Notes:       notes,
 		Plumbing:    []string{"yrc/memory.go", "yrc/event.go"},
 	},
