@@ -206,7 +206,7 @@ func testCase(t *testing.T, file string, subjects []*Subject) error {
 		return err
 	}
 	if c.mustFail() {
-		if _, err := Replay(t.Context(), Options{Seed: 1}, c); err != nil {
+		if _, err := Replay(t.Context(), Options{Seed: 1}, c); err != nil || len(c.Faults) == 0 {
 			return err
 		}
 		c = c.Reference()
