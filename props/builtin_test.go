@@ -44,30 +44,44 @@ func TestObligations(t *testing.T) {
 	}
 }
 
-func TestEachFaultHasACase(t *testing.T) {
-	covered := map[string]bool{}
+// failingCases reads the committed cases that expect a violation.
+func failingCases(t *testing.T) (cases []*props.Case) {
 	require.NoError(t, filepath.WalkDir(caseDir, func(file string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(file) != ".case" {
 			return err
 		}
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		c, err := props.ReadCase(file, strings.NewReader(string(text)), catalog.Subjects()...)
-		if assert.NoError(t, err) && c.Expect.ID != "" {
-			for _, fault := range c.Faults {
-				covered[fault] = true
-			}
-			if *update {
-				refresh(t, c, string(text))
-			}
+		c, err := props.ReadCase(file, strings.NewReader(readFile(t, file)), catalog.Subjects()...)
+		if err == nil && c.Expect.ID != "" {
+			cases = append(cases, c)
 		}
-		return nil
+		return err
 	}))
+	return cases
+}
+
+func readFile(t require.TestingT, file string) string {
+	text, err := os.ReadFile(file)
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// caseOf returns the index of a case that has the fault on, or -1.
+func caseOf(fault string, cases []*props.Case) int {
+	return slices.IndexFunc(cases, func(c *props.Case) bool { return slices.Contains(c.Faults, fault) })
+}
+
+func TestEachFaultHasACase(t *testing.T) {
+	cases := failingCases(t)
 	quarries, err := catalog.Faults()
 	require.NoError(t, err)
 	for _, q := range quarries {
-		if !covered[q.Name] && assert.True(t, *update, "%s has no case: run make cases", q.Name) {
+		if caseOf(q.Name, cases) < 0 && assert.True(t, *update, "%s has no case: run make cases", q.Name) {
 			writeCase(t, filepath.Join(caseDir, q.Name+".case"), hunt(t, props.Options{}, q.Subject, q.Name))
+		}
+	}
+	if *update {
+		for _, c := range cases {
+			t.Run(c.File, func(t *testing.T) { refresh(t, c) })
 		}
 	}
 }
@@ -76,12 +90,12 @@ func TestCases(t *testing.T) { props.TestCases(t, caseDir, catalog.Subjects()...
 
 // refresh rewrites a case that no longer replays, with its scenario if that
 // still fails, and keeps the comment at its head.
-func refresh(t *testing.T, c *props.Case, text string) {
+func refresh(t *testing.T, c *props.Case) {
 	if _, err := props.Replay(t.Context(), props.Options{Seed: 1}, c); err == nil {
 		return
 	}
 	comment := ""
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(readFile(t, c.File)) {
 		if strings.HasPrefix(line, "#") {
 			comment += line
 		}
@@ -120,22 +134,20 @@ func (expectingFailure) Logf(string, ...any)   {}
 // TestSeeds replays rapid's .fail files for the first fault of each subject.
 // rapid itself passes over one that has gone stale.
 func TestSeeds(t *testing.T) {
+	cases := failingCases(t)
 	for _, s := range catalog.Subjects() {
 		if len(s.Faults) == 0 {
 			continue
 		}
 		fault := s.Faults[0].Name
 		t.Run(s.Name, func(t *testing.T) {
-			file, err := os.Open(filepath.Join(caseDir, fault+".case"))
-			require.NoError(t, err)
-			defer file.Close()
-			c, err := props.ReadCase(file.Name(), file, catalog.Subjects()...)
-			require.NoError(t, err)
-
-			fails := func(faults ...string) bool { return props.SeedsFail(expectingFailure{t}, s, c.Expect.ID, faults...) }
+			i := caseOf(fault, cases)
+			require.GreaterOrEqual(t, i, 0, "%s has no case: run make cases", fault)
+			id := cases[i].Expect.ID
+			fails := func(faults ...string) bool { return props.SeedsFail(expectingFailure{t}, s, id, faults...) }
 			if *update && !fails(fault) {
 				require.NoError(t, os.RemoveAll(props.SeedDir(t.Name())))
-				require.NoError(t, props.SaveSeed(expectingFailure{t}, s, c.Expect.ID, fault))
+				require.NoError(t, props.SaveSeed(expectingFailure{t}, s, id, fault))
 			}
 			assert.True(t, fails(fault), "the seed of %s is missing or stale: run make cases", fault)
 			assert.False(t, fails(), "the reference fails on the seed of %s", fault)

@@ -2,7 +2,6 @@ package props_test
 
 import (
 	"bytes"
-	"os"
 	"strings"
 	"testing"
 
@@ -18,9 +17,7 @@ import (
 
 // frozen returns a file that an earlier release wrote. Never regenerate these.
 func frozen(t require.TestingT, name string) string {
-	text, err := os.ReadFile("testdata/frozen/" + name)
-	require.NoError(t, err)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	return readFile(t, "testdata/frozen/"+name)
 }
 
 func TestACaseReadsTheSameHoweverItWasSaved(t *testing.T) {

@@ -26,9 +26,13 @@ func SeedsFail(t rapid.TB, s *Subject, id string, faults ...string) bool {
 
 // SaveSeed has rapid save a .fail file that breaks the obligation, with the fault on.
 func SaveSeed(t rapid.TB, s *Subject, id, fault string) error {
-	_, findings, err := check(context.Background(), Options{Seed: 1, Faults: []string{fault}}, []*Subject{s})
-	if i := slices.IndexFunc(findings, func(f *finding) bool { return f.violation.ID == id }); i >= 0 {
-		reportToRapid(t, findings[i])
+	var o Options
+	l := sampling(o.setup(s, fault), 1, 20*int64(s.Runs), o.shard())
+	breaks := func(f *finding) bool { return f.violation.ID == id }
+	l.enough = func(t *tally) bool { return slices.ContainsFunc(t.findings, breaks) }
+	_, err := o.search(context.Background(), fault, l)
+	if i := slices.IndexFunc(l.total.findings, breaks); i >= 0 {
+		reportToRapid(t, l.total.findings[i])
 	}
 	return err
 }
