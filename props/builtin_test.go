@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -151,6 +152,34 @@ func TestSeeds(t *testing.T) {
 			}
 			assert.True(t, fails(fault), "the seed of %s is missing or stale: run make cases", fault)
 			assert.False(t, fails(), "the reference fails on the seed of %s", fault)
+		})
+	}
+}
+
+// BenchmarkHunt reports medians over a subject's faults. The time is that of a
+// whole hunt on one worker: finding, shrinking and telling.
+func BenchmarkHunt(b *testing.B) {
+	for _, s := range catalog.Subjects() {
+		b.Run(s.Name, func(b *testing.B) {
+			samples := map[string][]float64{}
+			for seed := uint64(1); b.Loop(); seed++ {
+				for _, fault := range s.Faults {
+					start := time.Now()
+					r, err := props.Hunt(b.Context(), props.Options{Seed: seed, Workers: 1}, s, fault.Name)
+					require.NoError(b, err)
+					require.True(b, r.Caught, "%s on seed %d", fault.Name, seed)
+					for unit, value := range map[string]float64{
+						"ms": time.Since(start).Seconds() * 1000, "executions": float64(r.Executions),
+						"ops": float64(r.Ops), "preemptions": float64(r.Preemptions),
+					} {
+						samples[unit] = append(samples[unit], value)
+					}
+				}
+			}
+			for unit, values := range samples {
+				slices.Sort(values)
+				b.ReportMetric(values[len(values)/2], "median-"+unit)
+			}
 		})
 	}
 }
