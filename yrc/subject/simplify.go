@@ -7,19 +7,19 @@ import (
 )
 
 // simplify proposes what no deletion of lines reaches: two variables or two
-// threads made one, and two operations made one.
+// threads made one, two operations made one, and plainer names.
 func simplify(s *scenario) iter.Seq[*scenario] {
 	return func(yield func(*scenario) bool) {
 		for from := range s.names {
-			for to := range s.names {
-				if from != to && !yield(s.rewrite(func(o *op) { o.renameVariable(from, to) })) {
+			for to := range from {
+				if !yield(s.rewrite(func(o *op) { o.renameVariable(from, to) })) {
 					return
 				}
 			}
 		}
 		for from := range maxThreads {
-			for to := range maxThreads {
-				if from != to && !yield(s.rewrite(func(o *op) { o.renameThread(from, to) })) {
+			for to := range from {
+				if !yield(s.rewrite(func(o *op) { o.renameThread(from, to) })) {
 					return
 				}
 			}
@@ -29,15 +29,46 @@ func simplify(s *scenario) iter.Seq[*scenario] {
 				return
 			}
 		}
+		if len(s.names) <= len(variableNames) {
+			yield(s.renamed())
+		}
 	}
 }
 
-func (o *op) renameVariable(from, to int) {
-	if o.v == from && strings.Contains(spellings[o.kind], "V") {
-		o.v = to
+// renamed calls the variables x, y, z and w, in the order of their first use.
+func (s *scenario) renamed() *scenario {
+	var used []int
+	for o := range s.ops {
+		for _, v := range []*int{o.variable("V"), o.variable("W")} {
+			if v != nil && !slices.Contains(used, *v) {
+				used = append(used, *v)
+			}
+		}
 	}
-	if o.w == from && strings.Contains(spellings[o.kind], "W") {
-		o.w = to
+	out := s.clone()
+	out.names = slices.Clone(s.names)
+	for i, v := range used {
+		out.names[v] = variableNames[i]
+	}
+	return out
+}
+
+// variable returns the operand that the spelling calls V or W, or nil if it has none.
+func (o *op) variable(operand string) *int {
+	switch {
+	case !strings.Contains(spellings[o.kind], operand):
+		return nil
+	case operand == "V":
+		return &o.v
+	}
+	return &o.w
+}
+
+func (o *op) renameVariable(from, to int) {
+	for _, v := range []*int{o.variable("V"), o.variable("W")} {
+		if v != nil && *v == from {
+			*v = to
+		}
 	}
 }
 
