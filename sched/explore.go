@@ -59,7 +59,7 @@ func (s *Scheduler) Explore(search Search, body func(), visit func(Result) bool)
 	for x.pass() {
 		x.coverage.Traces, x.coverage.Pruned = 0, 0
 	}
-	x.body, x.visit, x.cache, x.finals = nil, nil, cache{}, nil
+	x.body, x.visit, x.cache, x.wakeups = nil, nil, cache{}, wakeups{}
 	x.coverage.Complete, x.coverage.Moving = x.coverage.Why == "", x.moving
 	return x.coverage
 }

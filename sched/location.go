@@ -51,3 +51,20 @@ func (ls *locations) forgetAddresses() {
 	clear(ls.numbers)
 	ls.count = 0
 }
+
+// mode is how a location is used. Two uses conflict if together they make a write.
+type mode uint8
+
+const (
+	reading mode = 1 << iota
+	bumping
+	writing = reading | bumping
+)
+
+// use is a location's number with a mode.
+type use int32
+
+func useOf(location int32, m mode) use { return use(location<<2) | use(m) }
+
+func (u use) location() int32 { return int32(u >> 2) }
+func (u use) mode() mode      { return mode(u) & writing }

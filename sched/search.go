@@ -45,7 +45,8 @@ type footprint struct {
 	actor Actor
 	uses  []use
 	// known counts the locations that had a number before the step.
-	known  int32
+	known int32
+	// ghosts is a hash of the uses of ghosts, and 0 if there are none.
 	ghosts uint64
 }
 
@@ -233,7 +234,9 @@ func (x *explorer) backtrack() bool {
 		if next := x.nextBranch(n); next != Nobody {
 			if x.reducing {
 				n.spent = append(n.spent, n.uses...)
-				n.sleepers = append(n.sleepers, footprint{n.actor, n.spent[len(n.spent)-len(n.uses):], n.known, n.ghosts})
+				f := n.footprint
+				f.uses = n.spent[len(n.spent)-len(n.uses):]
+				n.sleepers = append(n.sleepers, f)
 			}
 			n.future.join(x.future)
 			x.future = x.future[:0]

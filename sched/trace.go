@@ -1,8 +1,6 @@
 package sched
 
-import "slices"
-
-// tracer keeps the happens-before order of the steps on the path.
+// tracer records what each step on the path touches.
 type tracer struct {
 	section
 	locations locations
@@ -29,16 +27,12 @@ type section struct {
 
 // event is a step as it was traced.
 type event struct {
-	actor Actor
+	footprint
 	// taker is who took access. It differs from actor until a new branch has run.
 	taker  Actor
 	access Access
-	uses   []use
-	// ghosts is a hash of the uses of ghosts, and 0 if there are none.
-	ghosts uint64
-	// addresses is a hash of the addresses touched, and known counts those met before.
+	// addresses is a hash of the addresses touched.
 	addresses uint64
-	known     int32
 	// clock holds, for each actor's slot, 1 + its latest step that happens before
 	// or is this one.
 	clock []int32
@@ -58,23 +52,6 @@ type event struct {
 	// history is a hash of all that the actor has seen, and before is tracer.state.
 	history, before uint64
 }
-
-// mode is how a location is used. Two uses conflict if together they make a write.
-type mode uint8
-
-const (
-	reading mode = 1 << iota
-	bumping
-	writing = reading | bumping
-)
-
-// use is a location's number with a mode.
-type use int32
-
-func useOf(location int32, m mode) use { return use(location<<2) | use(m) }
-
-func (u use) location() int32 { return int32(u >> 2) }
-func (u use) mode() mode      { return mode(u) & writing }
 
 // record is one step's use of a location, linked to the uses before it. They fall
 // into runs that commute: some reads, some bumps, or one write.
@@ -137,26 +114,6 @@ func (x *explorer) beginSection(c *Choice) {
 	if x.Memory == TSO {
 		x.width++
 	}
-}
-
-// slot is an actor's place in a clock.
-func (x *explorer) slot(a Actor) int {
-	if x.Memory == TSO {
-		return 2*a.Thread() + int(a/MaxThreads)
-	}
-	return int(a)
-}
-
-func (x *explorer) actorIn(slot int) Actor {
-	if x.Memory == TSO {
-		return Actor(slot/2 + slot%2*MaxThreads)
-	}
-	return Actor(slot)
-}
-
-// precedes reports whether step p happens before a step that has the given clock.
-func (x *explorer) precedes(p int, clock []int32) bool {
-	return int(clock[x.slot(x.path[p].actor)]) > p
 }
 
 func (x *explorer) touch(on address, kind touchKind, value uint64) {
@@ -301,84 +258,4 @@ func (x *explorer) undo(n *node) {
 		}
 	}
 	x.records = x.records[:first]
-}
-
-// clockOf sets clock to what happens before or is one of two steps; -1 is none.
-func (x *explorer) clockOf(clock []int32, a, b int) []int32 {
-	if a >= x.floor {
-		clock = append(clock[:0], x.path[a].clock...)
-	} else {
-		clock = append(clock[:0], make([]int32, x.width)...)
-	}
-	if b >= x.floor {
-		join(clock, x.path[b].clock)
-	}
-	return clock
-}
-
-func join(clock, other []int32) {
-	for i, v := range other[:len(clock)] {
-		clock[i] = max(clock[i], v)
-	}
-}
-
-// addRivals adds to x.rivals the steps of the run that ends in the given record.
-func (x *explorer) addRivals(last int32) {
-	for i := last; i != x.records[last].beforeRun && x.records[i].step >= x.floor; i = x.records[i].previous {
-		x.rivals = append(x.rivals, x.records[i].step)
-	}
-}
-
-// order gives step q its clock and its races.
-func (x *explorer) order(q int, n *node) {
-	n.clock, n.races, x.rivals = x.clockOf(n.clock, n.previous, n.enabler), n.races[:0], x.rivals[:0]
-	unlock := -1
-	for _, r := range x.records[len(x.records)-len(n.uses):] {
-		x.addRivals(r.beforeRun)
-	}
-	if n.access.Op == OpLock {
-		// A lock cannot come before the unlock that lets it in, only before that one's lock.
-		release := x.records[x.records[len(x.records)-len(n.uses)].previous]
-		unlock = release.step
-		if p := x.lastLock(release); p >= x.floor && !x.precedes(p, n.clock) {
-			n.races = append(n.races, p)
-		}
-	}
-	if len(x.rivals) > 1 {
-		slices.Sort(x.rivals)
-	}
-	for _, p := range slices.Backward(x.rivals) {
-		if x.precedes(p, n.clock) {
-			continue
-		}
-		if p != unlock && (n.access.Op != OpWake || x.wakesWithout(p, q)) {
-			n.races = append(n.races, p)
-		}
-		join(n.clock, x.path[p].clock)
-	}
-	n.clock[x.slot(n.actor)] = int32(q + 1)
-	if !x.optimal {
-		for _, p := range n.races {
-			x.reverse(p, n.actor, true)
-		}
-	}
-}
-
-// lastLock is the latest step that took a mutex, given the mutex's latest record.
-func (x *explorer) lastLock(r record) int {
-	if r.step >= x.floor && x.path[r.step].access.Op == OpUnlock {
-		return x.records[r.previous].step
-	}
-	return r.step
-}
-
-// wakesWithout reports whether wake-up q has a cause that does not depend on step p.
-func (x *explorer) wakesWithout(p, q int) bool {
-	n := x.path[q]
-	for _, e := range x.path[n.asked+1 : q] {
-		if e.wakes.Has(n.actor) && !x.precedes(p, e.clock) {
-			return true
-		}
-	}
-	return false
 }

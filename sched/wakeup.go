@@ -13,15 +13,16 @@ const maxBranches = 1 << 18
 type branch struct {
 	footprint
 	child, sibling *branch
-	one            [1]use
 }
 
 type wakeups struct {
 	// handedDown is the subtree of the branch last taken, for the next new state.
 	handedDown *branch
 	branches   int
-	order      []footprint
-	flipped    [1]use
+	// spare links the branches that have been taken, for reuse.
+	spare    *branch
+	reversed []*footprint
+	flipped  footprint
 	// finals holds the final states seen, and recurred counts those seen again.
 	finals   map[uint64]bool
 	recurred int
@@ -31,6 +32,7 @@ type wakeups struct {
 func (x *explorer) followGuide(n *node) Actor {
 	b := n.guide
 	n.guide, x.handedDown = b.sibling, b.child
+	b.sibling, x.spare = x.spare, b
 	x.branches--
 	return b.actor
 }
@@ -64,28 +66,28 @@ func (x *explorer) statesRecur() bool {
 
 // plan adds the order in which step q comes before step p.
 func (x *explorer) plan(p, q int) {
-	n, order := x.path[p], x.wakeups.order[:0]
+	n, order := x.path[p], x.reversed[:0]
 	slot := x.slot(n.actor)
 	for _, e := range x.path[p+1:] {
 		if e.floor != n.floor {
 			break
 		}
 		if int(e.clock[slot]) <= p {
-			order = append(order, footprint{actor: e.actor, uses: e.uses})
+			order = append(order, &e.footprint)
 		}
 	}
 	racer := x.path[q]
-	order = append(order, footprint{actor: racer.actor, uses: racer.uses})
+	order = append(order, &racer.footprint)
 	if racer.access.Op == OpCAS {
 		// Before p it sees what p saw, and writes only if that is what it expects.
 		m := reading
 		if valueBefore(n, racer) == racer.access.expected {
 			m = writing
 		}
-		x.flipped[0] = useOf(racer.uses[0].location(), m)
-		order[len(order)-1].uses = x.flipped[:]
+		x.flipped.actor, x.flipped.uses = racer.actor, append(x.flipped.uses[:0], useOf(racer.uses[0].location(), m))
+		order[len(order)-1] = &x.flipped
 	}
-	x.wakeups.order = order
+	x.reversed = order
 	for i := range n.sleepers {
 		if _, ok := x.canLead(&n.sleepers[i], order); ok {
 			return
@@ -107,7 +109,7 @@ func valueBefore(n, racer *node) uint64 {
 
 // canLead reports whether f is a weak initial of order: some execution that extends
 // the order is equivalent to one that starts with f. at is f's place in it, if any.
-func (x *explorer) canLead(f *footprint, order []footprint) (at int, ok bool) {
+func (x *explorer) canLead(f *footprint, order []*footprint) (at int, ok bool) {
 	for i := range order {
 		if order[i].actor == f.actor {
 			return i, true
@@ -120,7 +122,7 @@ func (x *explorer) canLead(f *footprint, order []footprint) (at int, ok bool) {
 }
 
 // insert adds an order to a tree, unless one of its leaves leads there anyway.
-func (x *explorer) insert(link **branch, order []footprint) {
+func (x *explorer) insert(link **branch, order []*footprint) {
 	for b := *link; b != nil; b = *link {
 		at, ok := x.canLead(&b.footprint, order)
 		if !ok {
@@ -135,10 +137,13 @@ func (x *explorer) insert(link **branch, order []footprint) {
 		}
 		link = &b.child
 	}
-	fresh := make([]branch, len(order))
-	for i, f := range order {
-		b := &fresh[i]
-		b.actor, b.uses = f.actor, append(b.one[:0], f.uses...)
+	for _, f := range order {
+		b := x.spare
+		if b == nil {
+			b = &branch{}
+		}
+		x.spare = b.sibling
+		b.actor, b.uses, b.child, b.sibling = f.actor, append(b.uses[:0], f.uses...), nil, nil
 		*link, link = b, &b.child
 	}
 	x.branches += len(order)
