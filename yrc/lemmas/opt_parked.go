@@ -83,7 +83,16 @@ type deferral struct {
 }
 
 func (i *deferral) String() string {
-	return fmt.Sprintf("%v has commitT = %v and freeT = %v; unreachable = %v", i.x, i.commitT, i.freeT, i.unreachable)
+	at := func(event string, t Time) string {
+		switch {
+		case t == Never:
+			return "not yet " + event
+		case i.unreachable.At(t):
+			return fmt.Sprintf("%s at %v, while unreachable", event, t)
+		}
+		return fmt.Sprintf("%s at %v, while reachable", event, t)
+	}
+	return fmt.Sprintf("%v is %s, and %s", i.x, at("validated as dead", i.commitT), at("freed", i.freeT))
 }
 
 var deferredFreeSafe = New(Spec[*deferral]{

@@ -87,7 +87,9 @@ func (s *story) tell(e *yrc.Event) {
 	case yrc.GraceBegan:
 		env.Open(thread, "grace")
 	}
-	if text := s.describe(e); text != "" {
+	if text := s.describe(e); e.Kind == yrc.Settled {
+		env.TellAt(thread, text, "")
+	} else if text != "" {
 		env.Tell(thread, text)
 	}
 	switch {
@@ -203,7 +205,10 @@ func (s *story) describe(e *yrc.Event) string {
 				left = append(left, c.name)
 			}
 		}
-		return "two whole rounds have freed nothing; the garbage left is " + set(left)
+		if len(left) > 0 {
+			return "two whole rounds have freed nothing, and " + set(left) + " is still garbage"
+		}
+		return "two whole rounds have freed nothing"
 	}
 	return ""
 }
