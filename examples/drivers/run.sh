@@ -40,7 +40,7 @@ expect 0 "6 hold, 1 not checked" "$bin/oblige" drive $flags -- "$bin/boehm"
 expect 1 "heap/garbage_collected is violated" "$bin/oblige" drive $flags -- "$bin/arc"
 grep "Case: [123] operation" "$bin/out"
 
-if nim --version | grep -q "Version 2\.2\.6"; then
+if nim --version | grep "Version 2\.2\.6"; then
   nim_driver orc-partial --mm:orc -d:partial
   expect 1 "driver/no_crash" "$bin/oblige" replay nim/partial.case -- "$bin/orc-partial"
 fi
