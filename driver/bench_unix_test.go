@@ -32,7 +32,8 @@ func (u *usage) add(b *testing.B, f func()) {
 }
 
 // BenchmarkCPython compares a check on one worker with the driver alone, which
-// reads the same requests from a file and writes its replies to the null device.
+// reads the same requests from a file. Its replies go to a pipe that is emptied
+// every few milliseconds, so that it never has to wake a reader.
 func BenchmarkCPython(b *testing.B) {
 	python, err := exec.Command("python3", "-c", "import sys; print(end=sys.executable)").Output()
 	if err != nil {
@@ -54,7 +55,16 @@ func BenchmarkCPython(b *testing.B) {
 			defer in.Close()
 			cmd := exec.Command(command[0], command[1])
 			cmd.Stdin = in
-			require.NoError(b, cmd.Run())
+			out, err := cmd.StdoutPipe()
+			require.NoError(b, err)
+			replies, err := adopt(b.Context(), out.(*os.File))
+			require.NoError(b, err)
+			defer replies.Close()
+			require.NoError(b, cmd.Start())
+			for buffer := make([]byte, 64<<10); err == nil; _, err = replies.Read(buffer) {
+				time.Sleep(4 * time.Millisecond)
+			}
+			require.NoError(b, cmd.Wait())
 		})
 		driven.add(b, func() { check(command...) })
 	}

@@ -76,7 +76,7 @@ type worker struct {
 
 // maxHistory is the number of operations after which a process is replaced,
 // and so about the longest case that a bug may need.
-const maxHistory = 40_000
+const maxHistory = 200_000
 
 func (c *campaign) start(env *props.Env) func(program) {
 	if len(c.Command) == 0 {

@@ -98,6 +98,13 @@ func TestAViolationNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestEndRecordsAPanic(t *testing.T) {
+	var out strings.Builder
+	found := &props.Counterexample{Violation: obligations.Violation{Values: "boom\n" + strings.Repeat("\x00\xff", 1<<16)}}
+	trace.End(&out, &props.Result{Outcomes: []props.Outcome{{ID: props.Panic, Counterexample: found}}})
+	assert.Contains(t, verdicts(t, held+out.String())[props.Panic].Counterexample.Values, "t.jsonl:4: boom\n")
+}
+
 func TestAnAddressMayBeReused(t *testing.T) {
 	round := `{"event":"alloc","cell":18446744073709551600}` + "\n" + `{"event":"free","cell":18446744073709551600}` + "\n"
 	assert.Equal(t, obligations.Holds, verdicts(t, header+round+round+end)["heap/no_double_free"].Verdict)
