@@ -20,9 +20,9 @@ const (
 
 func (p *pace) expect(replies int) { p.due, p.asked, p.since = replies, replies, time.Now() }
 
-// rest sleeps for most of the time that the remaining replies should take.
+// rest sleeps for half the time that the remaining replies should take.
 func (p *pace) rest() {
-	if d := time.Duration(p.due) * p.each * 7 / 8; d >= shortestNap {
+	if d := time.Duration(p.due) * p.each / 2; d >= shortestNap {
 		nap(min(d, longestNap))
 	}
 }
