@@ -21,7 +21,9 @@ func Check(ctx context.Context, o props.Options, config Config) (*props.Result, 
 		return nil, err
 	}
 	for i := range r.Outcomes {
-		if out := &r.Outcomes[i]; out.Verdict == obligations.Vacuous {
+		if out := &r.Outcomes[i]; r.Executions == 0 {
+			out.Verdict = obligations.Undecided
+		} else if out.Verdict == obligations.Vacuous {
 			out.Verdict = obligations.NotChecked
 		}
 	}

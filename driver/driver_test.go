@@ -105,6 +105,12 @@ func TestADriverThatPromisesSafetyOnlyMayLeak(t *testing.T) {
 	}
 }
 
+func TestNoProgramAtAllDecidesNothing(t *testing.T) {
+	r, err := Check(t.Context(), props.Options{Time: 2 * time.Nanosecond}, Config{Command: toyCommand("deletion")})
+	require.NoError(t, err)
+	assert.Equal(t, len(Obligations), r.Count(obligations.Undecided))
+}
+
 func TestBadDriversAreErrors(t *testing.T) {
 	answering := func(op, reply string) []string { return toyCommand("deletion", op+" answers "+reply) }
 	for want, command := range map[string][]string{

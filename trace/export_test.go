@@ -87,6 +87,9 @@ func TestMarkSweepExportsItsHeap(t *testing.T) {
 func TestFewerEventsGiveTheSameVerdictsOnFewerObligations(t *testing.T) {
 	for _, c := range cases(t, "yrc") {
 		_, text := export(t, c)
+		if !strings.Contains(text, `"alloc"`) {
+			continue // a case of the fence alone is empty without the fence's events
+		}
 		full := verdicts(t, text)
 		for _, level := range []string{"slots", "claims"} {
 			part := verdicts(t, trace.Reduce(text, level))
