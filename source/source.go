@@ -55,11 +55,14 @@ func Read(file string, r io.Reader, limit int64) (string, error) {
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// LineFeeds makes each line of text end in a line feed alone, however it was saved.
+func LineFeeds(text string) string { return lineEndings.Replace(text) }
+
 // Lines splits text into trimmed lines, leaving out blank ones and those that start with #.
 func Lines(file, text string) []Line {
 	var lines []Line
 	number := 0
-	for line := range strings.Lines(lineEndings.Replace(text)) {
+	for line := range strings.Lines(LineFeeds(text)) {
 		number++
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			lines = append(lines, Line{File: file, Number: number, Text: line})

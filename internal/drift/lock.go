@@ -108,7 +108,7 @@ func ReadLock(file string, r io.Reader) (*Lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := source.Lines(file, strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"))
+	lines := source.Lines(file, text)
 	if len(lines) == 0 {
 		return nil, &source.Error{File: file, Cause: "the lock is empty"}
 	}

@@ -119,7 +119,7 @@ func Read(path string, r io.Reader) (*File, error) {
 	if strings.ContainsRune(text, 0) {
 		return nil, &source.Error{File: path, Cause: "not a text file: it holds a zero byte"}
 	}
-	text = lineEndings.Replace(text)
+	text = source.LineFeeds(text)
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".lean":
 		return readLean(path, text)
@@ -135,5 +135,3 @@ func Read(path string, r io.Reader) (*File, error) {
 	}
 	return nil, &source.Error{File: path, Cause: "found no Lean or Rocq statement; end the file's name in .lean or .v to say which it is"}
 }
-
-var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
