@@ -2,6 +2,7 @@ package obligations
 
 import (
 	"fmt"
+	"iter"
 	"math/rand/v2"
 
 	"pgregory.net/rapid"
@@ -63,7 +64,7 @@ func (o *Obligation[I]) CheckModel(seed uint64, n int) ModelResult {
 }
 
 // instances yields those of n draws that meet every clause but the omitted one.
-func (o *Obligation[I]) instances(seed uint64, n int, omit Omit) func(func(I) bool) {
+func (o *Obligation[I]) instances(seed uint64, n int, omit Omit) iter.Seq[I] {
 	generator := rapid.Custom(func(t *rapid.T) I { return o.model(t, omit) })
 	return func(yield func(I) bool) {
 		seeds := rand.New(rand.NewPCG(seed, 0))

@@ -135,6 +135,19 @@ func (i *Info) Name() string {
 	return name
 }
 
+// Clauses lists the hypotheses, then the definitions.
+func (i *Info) Clauses() []Label { return slices.Concat(i.Hypotheses, i.Definitions) }
+
+// Role is that of the named clause. It is empty for the conclusion.
+func (i *Info) Role(clause string) Role {
+	for _, l := range i.Clauses() {
+		if l.Name == clause {
+			return l.Role
+		}
+	}
+	return ""
+}
+
 // Statement is an obligation of any instance type.
 type Statement interface {
 	Info() *Info

@@ -127,7 +127,7 @@ func Catcher(patterns ...string) (func(props.Break) bool, error) {
 	for _, s := range Subjects() {
 		for _, o := range s.Obligations {
 			known = append(known, answers(o.Info().ID)...)
-			for _, clause := range slices.Concat(o.Info().Hypotheses, o.Info().Definitions) {
+			for _, clause := range o.Info().Clauses() {
 				known = append(known, clause.Name)
 			}
 		}

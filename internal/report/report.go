@@ -83,11 +83,6 @@ func (o *Obligation) Needed(hypothesis string) string {
 	return "yes"
 }
 
-// Clauses lists the hypotheses of a statement, then its definitions.
-func Clauses(info *obligations.Info) []obligations.Label {
-	return slices.Concat(info.Hypotheses, info.Definitions)
-}
-
 // Suite is the obligations whose ids share a prefix.
 type Suite struct {
 	Name                         string

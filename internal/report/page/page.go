@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"github.com/oblige/oblige/internal/report"
+	"github.com/oblige/oblige/obligations"
 )
 
 //go:embed assets
@@ -26,7 +27,7 @@ func Write(w io.Writer, r *report.Report) error {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"number": report.Number, "word": report.Word, "mark": report.Mark, "why": report.Why,
 		"whyMissed": report.WhyMissed, "conditions": report.Conditions, "origin": report.Origin,
-		"clauses": report.Clauses, "clause": report.Clause,
+		"clauses": (*obligations.Info).Clauses, "clause": report.Clause,
 		"caveat": func() string { return report.Caveat },
 		"join":   strings.Join, "markdown": fromMarkdown, "style": style, "script": script,
 	}).ParseFS(assets, "assets/*.html")

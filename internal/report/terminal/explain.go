@@ -60,7 +60,7 @@ func (p *Printer) Explain(e Explanation) {
 		fact("holds", "once a witness is found")
 	}
 	p.table("ll", facts)
-	p.clauses(report.Clauses(e.Info))
+	p.clauses(e.Clauses())
 	if len(e.Subjects) > 0 && e.ModelOnly == "" {
 		p.catches(e)
 	}
