@@ -9,7 +9,7 @@ import (
 	"github.com/oblige/oblige/yrc"
 )
 
-// companions is what the monitor remembers of a run for the statements of companions.go.
+// companions is what the monitor remembers of a run for the two companion proofs and open.go.
 type companions struct {
 	// unfreed counts the cells of validated dead sets that have not been freed.
 	unfreed                int

@@ -2,42 +2,10 @@ package lemmas
 
 import (
 	. "github.com/oblige/oblige/model/yrcopt"
-	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/yrc"
 )
 
-// The two companion proofs, and what all three leave open about progress.
-
-const (
-	safetyProof = "yrc_proof.lean"
-	tarjanProof = "yrc_tarjan_proof.lean"
-)
-
-// SafetyProof lists the theorems of yrc_proof.lean in its order, without the helpers.
-var SafetyProof = []obligations.Statement{
-	yrcSafety, noLostObject,
-	closedUnreachable, stepPreservesDeadInv, deadInvStable, garbageStability, commitFreeSafe,
-	validatedNoExternal, validatedClosed,
-	tagsDistinct, partitionsDisjoint, crossTargetLive,
-	postCommitSnapMissesDead, graceNoUseAfterFree,
-	fenceMutualExclusion, noDeadlockFromTotalOrder,
-}
-
-// TarjanProof lists the theorems of yrc_tarjan_proof.lean in its order, without the helpers.
-var TarjanProof = []obligations.Statement{
-	liveNotDead, notLiveDead, scanDeadIffNotLive, implFixpointIsSpec,
-	capturedLiveScc, tarjanSound, liveSccCellsLive, tarjanComplete,
-	demotionClosureSound,
-}
-
-var progress = []obligations.Statement{
-	prunedSurvivorListed, destructorSeesNilFields, batchFreedByNextCollection,
-	captureNeverWaits, soloGateWaitBounded, graceWaitBounded, fenceWaitBounded, parkedBatchesLeaveASlot,
-}
-
-var refutedProgress = []obligations.Statement{
-	floatWithinTwoEpochs, destructorLagsOneCollection, slotRetentionBounded, slotWaitBounded, sequenceWaitBounded,
-}
+// The events that the two companion proofs and the statements of open.go need, around those of monitor.go.
 
 // passedOver is the set of frequent kinds that none of these statements needs.
 const passedOver uint64 = 1<<yrc.Touched | 1<<yrc.Loaded | 1<<yrc.Counted | 1<<yrc.ClaimRead | 1<<yrc.BoundRead | 1<<yrc.TagSet |

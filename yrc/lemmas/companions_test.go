@@ -15,7 +15,7 @@ import (
 )
 
 func TestCompanionProofsAreWhole(t *testing.T) {
-	assert.Equal(t, []int{16, 9}, []int{len(SafetyProof), len(TarjanProof)})
+	assert.Equal(t, []int{16, 9}, []int{len(safetyTheorems), len(tarjanTheorems)})
 }
 
 // recording feeds a monitor by hand.
@@ -84,7 +84,7 @@ func (r *recording) collectRing(n yrc.ID) {
 	r.emit(yrc.Event{Kind: yrc.Finished})
 }
 
-var companionStatements = slices.Concat(SafetyProof, TarjanProof, progress)
+var companionStatements = slices.Concat(safetyTheorems, tarjanTheorems, progress)
 
 func TestALongRingIsJudgedAndThenForgotten(t *testing.T) {
 	const n = 50_000

@@ -13,8 +13,8 @@ import (
 	"github.com/oblige/oblige/obligations"
 )
 
-// OptProof lists the 32 theorems of yrc_opt_proof.lean, in its order.
-var OptProof = []obligations.Statement{
+// optTheorems lists the 32 theorems of yrc_opt_proof.lean, in its order.
+var optTheorems = []obligations.Statement{
 	listMinLe, listMinGe, listMinConst,
 	stampedUniform, uniformNoInternalPrune, committedSccNoInternalPrune,
 	perCellAgesDiverge, divergedAgesPruneInternally,
@@ -30,13 +30,46 @@ var OptProof = []obligations.Statement{
 	graceWaitOutsideFence, releaseWaitDepthOne, releaseWaitAcyclic,
 }
 
-// Ours lists what the proofs rely on or leave open, and the reference keeps.
-var Ours = []obligations.Statement{claimDecisionFollowed, decrementLeavesTrace, unlinkLeavesTrace, deadCellsUnlisted, countsExact}
+// safetyTheorems lists the theorems of yrc_proof.lean in its order, without the helpers.
+var safetyTheorems = []obligations.Statement{
+	yrcSafety, noLostObject,
+	closedUnreachable, stepPreservesDeadInv, deadInvStable, garbageStability, commitFreeSafe,
+	validatedNoExternal, validatedClosed,
+	tagsDistinct, partitionsDisjoint, crossTargetLive,
+	postCommitSnapMissesDead, graceNoUseAfterFree,
+	fenceMutualExclusion, noDeadlockFromTotalOrder,
+}
+
+// tarjanTheorems lists the theorems of yrc_tarjan_proof.lean in its order, without the helpers.
+var tarjanTheorems = []obligations.Statement{
+	liveNotDead, notLiveDead, scanDeadIffNotLive, implFixpointIsSpec,
+	capturedLiveScc, tarjanSound, liveSccCellsLive, tarjanComplete,
+	demotionClosureSound,
+}
+
+// ours lists what the proofs rely on or leave open, and the reference keeps.
+var ours = []obligations.Statement{claimDecisionFollowed, decrementLeavesTrace, unlinkLeavesTrace, deadCellsUnlisted, countsExact}
+
+// progress lists what the proofs leave open about progress, and the reference keeps.
+var progress = []obligations.Statement{
+	prunedSurvivorListed, destructorSeesNilFields, batchFreedByNextCollection,
+	captureNeverWaits, soloGateWaitBounded, graceWaitBounded, fenceWaitBounded, parkedBatchesLeaveASlot,
+}
+
+// refutedProgress lists what it does not.
+var refutedProgress = []obligations.Statement{
+	floatWithinTwoEpochs, destructorLagsOneCollection, slotRetentionBounded, slotWaitBounded, sequenceWaitBounded,
+}
 
 // All lists every obligation of suite yrc.
-var All = slices.Concat(OptProof, SafetyProof, TarjanProof, Ours, progress)
+var All = slices.Concat(optTheorems, safetyTheorems, tarjanTheorems, ours, progress)
 
 // Refuted lists statements that the proofs' comments suggest and YRC does not keep.
 var Refuted = append([]obligations.Statement{noInternalPruneFromRoots, tracedOncePerEpoch, tagWrapIsHarmless}, refutedProgress...)
+
+const (
+	safetyProof = "yrc_proof.lean"
+	tarjanProof = "yrc_tarjan_proof.lean"
+)
 
 func optProof(line int) string { return fmt.Sprintf("yrc_opt_proof.lean:%d", line) }

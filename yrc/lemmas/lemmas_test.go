@@ -15,7 +15,7 @@ import (
 func TestOptProofIsWhole(t *testing.T) {
 	hypotheses, owed := 0, 0
 	var modelOnly []string
-	for _, s := range OptProof {
+	for _, s := range optTheorems {
 		info := s.Info()
 		hypotheses += len(info.Hypotheses)
 		for _, h := range info.Hypotheses {
@@ -27,7 +27,7 @@ func TestOptProofIsWhole(t *testing.T) {
 			modelOnly = append(modelOnly, info.Name())
 		}
 	}
-	assert.Equal(t, []int{32, 81, 33}, []int{len(OptProof), hypotheses, owed})
+	assert.Equal(t, []int{32, 81, 33}, []int{len(optTheorems), hypotheses, owed})
 	assert.Equal(t, []string{
 		"listMin_le", "listMin_ge", "listMin_const",
 		"perCell_ages_diverge", "diverged_ages_prune_internally", "scan_before_read_may_miss",
@@ -47,7 +47,7 @@ var unneeded = map[string][]string{
 
 func TestModelInstancesAreBuiltNotFiltered(t *testing.T) {
 	const draws = 300
-	for _, s := range slices.Concat(OptProof, SafetyProof, TarjanProof) {
+	for _, s := range slices.Concat(optTheorems, safetyTheorems, tarjanTheorems) {
 		t.Run(s.Info().Name(), func(t *testing.T) {
 			result := s.CheckModel(1, draws)
 			require.Nil(t, result.Violation)
