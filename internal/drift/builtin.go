@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 	"path"
@@ -38,7 +39,7 @@ func Builtin(f *proof.File) (name string, lock *Lock, err error) {
 		if err != nil {
 			return "", nil, err
 		}
-		lock, err := ReadLock(file.Name(), strings.NewReader(string(text)))
+		lock, err := ReadLock(file.Name(), bytes.NewReader(text))
 		if err != nil {
 			return "", nil, err
 		}

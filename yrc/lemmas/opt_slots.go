@@ -2,6 +2,7 @@ package lemmas
 
 import (
 	"fmt"
+	"slices"
 
 	. "github.com/oblige/oblige/model/yrcopt"
 	. "github.com/oblige/oblige/obligations"
@@ -80,7 +81,7 @@ var scanCoversTaggedSlot = New(Spec[*scan]{
 var activeTagNeverMissed = New(Spec[*scan]{
 	ID: "yrc/active_tag_never_missed", Source: optProof(326),
 	Gloss: "The scan finds every active tag, so no collection claims a cell that another owns.",
-	Given: append(scanHypotheses[:len(scanHypotheses):len(scanHypotheses)],
+	Given: append(slices.Clip(scanHypotheses),
 		Premise("hheld", "the slot still holds the tag at the scan", func(i *scan) bool { return i.tagsAtScan[i.k] == i.t }),
 		Definition("isActiveTag", "a tag that stays in its slot is found",
 			func(i *scan) bool { return i.found || !i.stayed }).By("yrc.Thread.isActiveTag"),

@@ -2,6 +2,7 @@ package lemmas
 
 import (
 	"fmt"
+	"slices"
 
 	. "github.com/oblige/oblige/model/yrcopt"
 	"github.com/oblige/oblige/yrc"
@@ -132,7 +133,6 @@ type slot struct {
 }
 
 type thread struct {
-	id int
 	// current is nil between collections. latest stays.
 	current, latest *collection
 	nodes           []node
@@ -204,23 +204,15 @@ func (m *Monitor) newCollection() *collection {
 
 func (m *Monitor) thread(id int) *thread {
 	for len(m.threads) <= id {
-		m.threads = extend(m.threads)
+		// A thread keeps the buffers that it had in an earlier execution.
+		m.threads = slices.Grow(m.threads, 1)[:len(m.threads)+1]
 		t := &m.threads[len(m.threads)-1]
 		*t = thread{
-			id: len(m.threads) - 1, nodes: t.nodes[:0], members: t.members[:0],
+			nodes: t.nodes[:0], members: t.members[:0],
 			tagsAtScan: t.tagsAtScan[:0], busyAtLock: t.busyAtLock[:0], peer: t.peer.blank(),
 		}
 	}
 	return &m.threads[id]
-}
-
-// extend adds an element, which keeps the buffers that it had in an earlier execution.
-func extend[T any](l []T) []T {
-	if len(l) < cap(l) {
-		return l[:len(l)+1]
-	}
-	var zero T
-	return append(l, zero)
 }
 
 // modelWord is the proof's view of a claim word.

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func (d *document) obligations() {
 			if origin := report.Origin(o.Info); origin != "" {
 				statement += " *(" + text(origin) + ")*"
 			}
-			row := []string{code(o.Name()), statement, verdict(o), model, run, orDash(codes(d.Caught(o.ID), s.Name))}
+			row := []string{code(o.Name()), statement, verdict(o), model, run, cmp.Or(codes(d.Caught(o.ID), s.Name), "–")}
 			rows = append(rows, row[:len(headings)])
 		}
 		d.table(headings, rows)
@@ -67,13 +68,6 @@ func verdictWord(v obligations.Verdict) string {
 		return "**" + text(report.Word(v)) + "**"
 	}
 	return report.Word(v)
-}
-
-func orDash(s string) string {
-	if s == "" {
-		return "–"
-	}
-	return s
 }
 
 func (d *document) hypotheses() {
