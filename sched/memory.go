@@ -1,8 +1,6 @@
 package sched
 
 import (
-	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -37,16 +35,6 @@ const (
 )
 
 func (m Memory) String() string { return [...]string{"sc", "tso"}[m] }
-
-// ParseMemory reads "sc" or "tso", in either case.
-func ParseMemory(name string) (Memory, error) {
-	for _, m := range []Memory{SC, TSO} {
-		if strings.EqualFold(name, m.String()) {
-			return m, nil
-		}
-	}
-	return SC, fmt.Errorf("unknown memory model %q: want sc or tso", name)
-}
 
 // Word is 64 bits of shared memory. The zero value holds 0.
 type Word struct {

@@ -39,7 +39,7 @@ func Builtin(f *proof.File) (name string, lock *Lock, err error) {
 		if err != nil {
 			return "", nil, err
 		}
-		lock, err := ReadLock(file.Name(), bytes.NewReader(text))
+		lock, err := readLock(file.Name(), bytes.NewReader(text))
 		if err != nil {
 			return "", nil, err
 		}

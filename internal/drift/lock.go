@@ -99,11 +99,11 @@ func OpenLock(path string) (*Lock, error) {
 		return nil, err
 	}
 	defer f.Close()
-	return ReadLock(path, f)
+	return readLock(path, f)
 }
 
-// ReadLock reads what String prints.
-func ReadLock(file string, r io.Reader) (*Lock, error) {
+// readLock reads what String prints.
+func readLock(file string, r io.Reader) (*Lock, error) {
 	text, err := source.Read(file, r, maxSize)
 	if err != nil {
 		return nil, err

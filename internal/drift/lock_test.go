@@ -31,7 +31,7 @@ func TestPrintedLocksReadBack(t *testing.T) {
 			lock.entries = append(lock.entries, e)
 		}
 		for _, text := range []string{lock.String(), "\ufeff" + strings.ReplaceAll(lock.String(), "\n", " \r\n\r\n")} {
-			back, err := ReadLock("a.lock", strings.NewReader(text))
+			back, err := readLock("a.lock", strings.NewReader(text))
 			require.NoError(t, err)
 			require.Equal(t, lock, back)
 		}
@@ -50,7 +50,7 @@ func TestBadLocks(t *testing.T) {
 		head + "hypothesis h 0123456789abcdef": "a.lock:2: this hypothesis follows no theorem",
 		head + "accepted changed a":            `a.lock:2: expected "accepted FINDING NAME`,
 	} {
-		_, err := ReadLock("a.lock", strings.NewReader(text))
+		_, err := readLock("a.lock", strings.NewReader(text))
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -60,13 +60,13 @@ func FuzzReadLock(f *testing.F) {
 	require.NoError(f, err)
 	f.Add(string(text) + "accepted unproved a\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		lock, err := ReadLock("a.lock", strings.NewReader(text))
+		lock, err := readLock("a.lock", strings.NewReader(text))
 		if err != nil {
 			var placed *source.Error
 			require.ErrorAs(t, err, &placed)
 			return
 		}
-		back, err := ReadLock("a.lock", strings.NewReader(lock.String()))
+		back, err := readLock("a.lock", strings.NewReader(lock.String()))
 		require.NoError(t, err)
 		require.Equal(t, lock, back)
 	})

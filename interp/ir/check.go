@@ -6,8 +6,8 @@ import (
 	"github.com/oblige/oblige/source"
 )
 
-// MaxData is the most that a program's globals and constants may take, in bytes.
-const MaxData = 1 << 31
+// maxData is the most that a program's globals and constants may take, in bytes.
+const maxData = 1 << 31
 
 // Check finds the first name that is defined twice or not at all. The error has no file.
 func (p *Program) Check() *source.Error {
@@ -15,8 +15,8 @@ func (p *Program) Check() *source.Error {
 	var total uint64
 	for _, d := range p.Data {
 		c.define(c.symbols, d.Name, d.Line)
-		if total += min(d.Init.Offset, MaxData+1); total > MaxData {
-			c.fail(d.Line, "the globals take more than the limit of %d bytes", MaxData)
+		if total += min(d.Init.Offset, maxData+1); total > maxData {
+			c.fail(d.Line, "the globals take more than the limit of %d bytes", maxData)
 		}
 	}
 	for _, f := range p.Funcs {

@@ -50,9 +50,6 @@ const (
 	RaceFree
 )
 
-// Binary reports whether op is arithmetic or a comparison.
-func (op Op) Binary() bool { return Add <= op && op <= Ge }
-
 // Block reports whether op controls the lines up to an end.
 func (op Op) Block() bool { return op == If || op == While || op == Repeat }
 

@@ -14,15 +14,15 @@ import (
 const (
 	// Version is the newest language that a line "oblige ir N" may ask for.
 	Version = 1
-	// MaxText is the size of the largest file, in bytes.
-	MaxText = 4 << 20
-	// MaxNesting is the depth of the deepest block.
-	MaxNesting = 100
+	// maxText is the size of the largest file, in bytes.
+	maxText = 4 << 20
+	// maxNesting is the depth of the deepest block.
+	maxNesting = 100
 )
 
 // Read parses the program in a file.
 func Read(file string, r io.Reader) (*Program, error) {
-	text, err := source.Read(file, r, MaxText)
+	text, err := source.Read(file, r, maxText)
 	if err != nil {
 		return nil, err
 	}
@@ -128,8 +128,8 @@ func (p *parser) declaration(keyword string) {
 // body reads what the current line controls, up to its end.
 func (p *parser) body(depth int, mayElse bool) (body, otherwise []Stmt) {
 	p.endLine()
-	if depth > MaxNesting {
-		p.fail("blocks nest deeper than the limit of %d", MaxNesting)
+	if depth > maxNesting {
+		p.fail("blocks nest deeper than the limit of %d", maxNesting)
 	}
 	opener := p.line
 	body, closer := p.block(depth)

@@ -41,7 +41,7 @@ func (p *Program) classText(class model.Class) string {
 		if f.Optional {
 			fields[i] += "?"
 		}
-		fields[i] += p.TypeText(f.Type)
+		fields[i] += p.typeText(f.Type)
 		if f.Type.Form == model.Backlink {
 			fields[i] += "." + f.Inverse
 		}
@@ -55,8 +55,8 @@ func (p *Program) classText(class model.Class) string {
 
 var formNames = []string{"", "multi", "map", "ref", "backlink", "actor"}
 
-// TypeText prints a type.
-func (p *Program) TypeText(t model.Type) string {
+// typeText prints a type.
+func (p *Program) typeText(t model.Type) string {
 	switch t.Form {
 	case model.Plain:
 		return p.Name(t.Elem)
@@ -122,7 +122,7 @@ func (p *Program) operandText(o Operand) string {
 	case Literal:
 		return o.Text
 	case New:
-		return "new " + p.TypeText(o.Type)
+		return "new " + p.typeText(o.Type)
 	}
 	return p.placeText(o.Place)
 }

@@ -171,7 +171,7 @@ func (p *parser) escape() bool {
 	path, t := p.path(root)
 	p.endLine()
 	if !t.IsObject() {
-		p.fail("only an object's escape promotes its class, and this is a %s (WO-E304)", p.TypeText(t))
+		p.fail("only an object's escape promotes its class, and this is a %s (WO-E304)", p.typeText(t))
 	}
 	e.Class, e.Place = t.Elem, p.Name(e.Root)+p.pathText(root, path)
 	p.Escapes = append(p.Escapes, e)
@@ -224,10 +224,10 @@ func (p *parser) selector(t model.Type) (s Selector) {
 		}
 		s.Via = KeyAt + Via(p.oneOf([]string{"keys", "values"}))
 	default:
-		p.fail("a value of type %s has no parts", p.TypeText(t))
+		p.fail("a value of type %s has no parts", p.typeText(t))
 	}
 	p.expect("[")
-	s.Index = p.number(0, MaxStatements)
+	s.Index = p.number(0, maxStatements)
 	p.expect("]")
 	return s
 }

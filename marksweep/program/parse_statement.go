@@ -23,11 +23,11 @@ func (p *parser) body() {
 				p.fail("the repeated block has no closing brace")
 			}
 			p.endLine()
-			total += s.N * min(len(s.Body), MaxStatements+1)
+			total += s.N * min(len(s.Body), maxStatements+1)
 		}
-		if total > MaxStatements {
+		if total > maxStatements {
 			p.line = start
-			p.fail("the program runs more than the limit of %d statements", MaxStatements)
+			p.fail("the program runs more than the limit of %d statements", maxStatements)
 		}
 		p.Body = append(p.Body, s)
 	}
@@ -56,9 +56,9 @@ func (p *parser) statement() (s Statement) {
 	case s.Op < Begin:
 		p.call(&s)
 	case s.Op.budgeted():
-		s.N = p.number(1, MaxBudget)
+		s.N = p.number(1, maxBudget)
 	case s.Op == Repeat:
-		s.N = p.number(0, MaxStatements)
+		s.N = p.number(0, maxStatements)
 		p.expect("{")
 	case s.Op == Assert:
 		p.claim(&s)
@@ -118,7 +118,7 @@ func (p *parser) bind(name string, t model.Type) int {
 	case isType || slices.Contains(reserved, name):
 		p.fail("%s cannot name a variable", name)
 	case !t.IsPointer():
-		p.fail("a variable holds an object or a container, not a %s", p.TypeText(t))
+		p.fail("a variable holds an object or a container, not a %s", p.typeText(t))
 	default:
 		v, p.variables[name] = len(p.Variables), len(p.Variables)
 		p.Variables = append(p.Variables, Variable{name, t})
@@ -135,7 +135,7 @@ func (p *parser) call(s *Statement) model.Type {
 	p.expect("(")
 	var t model.Type
 	if s.Place, t = p.place(); t.Form != form {
-		p.fail("%s takes a %s, not a %s", s.Op, formNames[form], p.TypeText(t))
+		p.fail("%s takes a %s, not a %s", s.Op, formNames[form], p.typeText(t))
 	}
 	key, element := model.Type{Elem: t.Key}, model.Type{Elem: t.Elem}
 	if s.Op.onMap() {
@@ -201,7 +201,7 @@ func (p *parser) operand() (o Operand, t model.Type) {
 	case p.accept("nil"):
 	case p.accept("new"):
 		if t = p.typ(); !t.IsPointer() {
-			p.fail("new takes a class or a container, not %s", p.TypeText(t))
+			p.fail("new takes a class or a container, not %s", p.typeText(t))
 		}
 		o = Operand{Mode: New, Type: t}
 	case strings.HasPrefix(token, `"`):
@@ -228,7 +228,7 @@ func (p *parser) typed(want model.Type) Operand {
 // agree takes all scalars and ids for one type: each is a word that points nowhere.
 func (p *parser) agree(want, got model.Type) {
 	if want != got && (want.IsPointer() || got.IsPointer()) {
-		p.fail("expected a value of type %s, not %s", p.TypeText(want), p.TypeText(got))
+		p.fail("expected a value of type %s, not %s", p.typeText(want), p.typeText(got))
 	}
 }
 
@@ -259,5 +259,5 @@ func (p *parser) failAliased(t model.Type) {
 	if t.IsContainer() {
 		p.fail("a container has one owner, and cannot be taken out of it (WO-E304)")
 	}
-	p.fail("%[1]s is owned, so it cannot be aliased; declare the escape, as in \"escape site: %[1]s\" (WO-E304)", p.TypeText(t))
+	p.fail("%[1]s is owned, so it cannot be aliased; declare the escape, as in \"escape site: %[1]s\" (WO-E304)", p.typeText(t))
 }

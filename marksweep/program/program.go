@@ -11,16 +11,16 @@ import model "github.com/oblige/oblige/model/marksweep"
 
 // The limits of a program.
 const (
-	// MaxBudget is the largest slice.
-	MaxBudget = 1_000_000
-	// MaxStatements is the most statements that may run, with repeats counted in full.
-	MaxStatements = 5_000_000
-	// MaxCells is the most objects and containers that a run may allocate.
-	MaxCells = 2_100_000
-	// MaxSlots is the most fields that those objects may have in all.
-	MaxSlots = 10_000_000
-	// MaxEntries is the most entries in one map.
-	MaxEntries = 1000
+	// maxBudget is the largest slice.
+	maxBudget = 1_000_000
+	// maxStatements is the most statements that may run, with repeats counted in full.
+	maxStatements = 5_000_000
+	// maxCells is the most objects and containers that a run may allocate.
+	maxCells = 2_100_000
+	// maxSlots is the most fields that those objects may have in all.
+	maxSlots = 10_000_000
+	// maxEntries is the most entries in one map.
+	maxEntries = 1000
 )
 
 // Program is one scenario.
@@ -188,7 +188,7 @@ type setting struct {
 }
 
 func (p *Program) settings() [3]setting {
-	return [...]setting{{"budget", &p.Budget, MaxBudget}, {"goal", &p.Goal, 1<<31 - 1}, {"stack", &p.Stack, MaxCells}}
+	return [...]setting{{"budget", &p.Budget, maxBudget}, {"goal", &p.Goal, 1<<31 - 1}, {"stack", &p.Stack, maxCells}}
 }
 
 // inside returns the type of what a selector picks from a value of type t.

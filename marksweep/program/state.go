@@ -88,12 +88,12 @@ func (s *State) Compare(st *Statement) (holds, claimed model.Value) {
 // Excess returns an error once the effect has taken the run past a limit.
 func (s *State) Excess(e *Effect) error {
 	switch {
-	case len(s.Slots) > MaxCells:
-		return fmt.Errorf("the program allocates more than the limit of %d objects and containers", MaxCells)
-	case s.fields > MaxSlots:
-		return fmt.Errorf("the program allocates more than the limit of %d fields", MaxSlots)
-	case s.Types[e.Holder].Form == model.Map && len(s.Slots[e.Holder]) > 2*MaxEntries:
-		return fmt.Errorf("a map has more than the limit of %d entries", MaxEntries)
+	case len(s.Slots) > maxCells:
+		return fmt.Errorf("the program allocates more than the limit of %d objects and containers", maxCells)
+	case s.fields > maxSlots:
+		return fmt.Errorf("the program allocates more than the limit of %d fields", maxSlots)
+	case s.Types[e.Holder].Form == model.Map && len(s.Slots[e.Holder]) > 2*maxEntries:
+		return fmt.Errorf("a map has more than the limit of %d entries", maxEntries)
 	}
 	return nil
 }

@@ -74,9 +74,6 @@ func (m *Monitor) Reset(c Constants) {
 	m.companions.reset()
 }
 
-// Now is the time of the latest event.
-func (m *Monitor) Now() Time { return m.now }
-
 func shadow(id yrc.ID) heap.Cell { return heap.Cell(id) }
 
 // observe takes an event for yrc_opt_proof.lean and the heap contract.
