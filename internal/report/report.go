@@ -26,16 +26,6 @@ type Report struct {
 	Command string
 }
 
-// Verdicts lists the verdicts from the one that most needs attention to the one that least does.
-var Verdicts = []obligations.Verdict{
-	obligations.Violated, obligations.Vacuous, obligations.Undecided, obligations.Holds, obligations.NotChecked,
-}
-
-// NeedsAttention reports whether a verdict keeps a run from passing.
-func NeedsAttention(v obligations.Verdict) bool {
-	return v != obligations.Holds && v != obligations.NotChecked
-}
-
 // Obligation is one statement with its outcome on each subject.
 type Obligation struct {
 	*obligations.Info
@@ -204,23 +194,4 @@ func Group[T any](items []T, key func(T) string) [][]T {
 		groups[i] = append(groups[i], item)
 	}
 	return groups
-}
-
-func worst(all []*Obligation) obligations.Verdict {
-	for _, v := range Verdicts {
-		if count(all, v) > 0 {
-			return v
-		}
-	}
-	return obligations.NotChecked
-}
-
-func count(all []*Obligation, v obligations.Verdict) int {
-	n := 0
-	for _, o := range all {
-		if o.Verdict == v {
-			n++
-		}
-	}
-	return n
 }

@@ -50,37 +50,6 @@ func tally(all []*Obligation) string {
 	return strings.Join(parts, ", ")
 }
 
-// Verdict sums up the report: a fault that was missed fails it as a violation does.
-func (r *Report) Verdict() obligations.Verdict {
-	verdicts := []obligations.Verdict{r.CheckVerdict(), r.FaultVerdict()}
-	if r.Sweep != nil && r.Sweep.Count(obligations.Violated) > 0 {
-		return obligations.Violated
-	}
-	return Verdicts[slices.IndexFunc(Verdicts, func(v obligations.Verdict) bool { return slices.Contains(verdicts, v) })]
-}
-
-// CheckVerdict sums up the check. One that was interrupted has not passed.
-func (r *Report) CheckVerdict() obligations.Verdict {
-	v := worst(r.Obligations())
-	if r.Check != nil && r.Check.Interrupted && !NeedsAttention(v) {
-		return obligations.Undecided
-	}
-	return v
-}
-
-// FaultVerdict sums up the hunts.
-func (r *Report) FaultVerdict() obligations.Verdict {
-	switch missed := r.Missed(); {
-	case len(r.Faults) == 0:
-		return obligations.NotChecked
-	case len(missed) == 0:
-		return obligations.Holds
-	case slices.ContainsFunc(missed, func(f props.FaultResult) bool { return !f.Interrupted }):
-		return obligations.Violated
-	}
-	return obligations.Undecided
-}
-
 // Headline sums up the report in a sentence or two.
 func (r *Report) Headline() string {
 	var sentences []string
