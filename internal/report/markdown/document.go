@@ -109,3 +109,16 @@ func codes(names []string, suite string) string {
 	}
 	return strings.Join(spans, ", ")
 }
+
+// anchor is the fragment that GitHub gives a heading.
+func anchor(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' {
+			return '-'
+		}
+		if r == '-' || r == '_' || 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return -1
+	}, strings.ToLower(heading))
+}

@@ -83,16 +83,6 @@ func (d *document) harms(f props.FaultResult) []string {
 	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
-// anchor is the fragment that GitHub gives a heading.
-func anchor(heading string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return -1
-	}, strings.ToLower(heading))
-}
-
 func (d *document) finding(f props.FaultResult) {
 	d.block("### " + code(f.Name))
 	d.block("**As published.** " + text(f.Does))

@@ -46,7 +46,7 @@ func Full(w io.Writer, r *report.Report) error {
 	}
 	var links []string
 	for _, title := range d.sections {
-		links = append(links, fmt.Sprintf("[%s](#%s)", title, strings.ToLower(strings.ReplaceAll(title, " ", "-"))))
+		links = append(links, fmt.Sprintf("[%s](#%s)", title, anchor(title)))
 	}
 	head.list(links)
 	_, err := io.WriteString(w, head.out.String()+strings.TrimSuffix(d.out.String(), "\n"))
