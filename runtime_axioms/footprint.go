@@ -109,8 +109,7 @@ func (v *view) wasFreed(c filc.Cap) bool {
 // which saves a search that would be long if it is.
 func (v *view) lawful(c memory.WordChange, now filc.Cap) bool {
 	_, there := v.space.Region(v.owner(c.Slot).base)
-	target, _ := v.space.Region(now.Base)
-	return there && v.wasFreed(c.Old.Cap) && v.wasFreed(now) && target.Life == filc.Freed
+	return there && v.wasFreed(c.Old.Cap) && v.wasFreed(now) && v.space.Freed(now.Base)
 }
 
 // remaining is after, without the objects that have just left the view.

@@ -126,14 +126,14 @@ func (v *view) link() {
 	for _, c := range v.journal.Words {
 		if now := v.space.Word(c.Slot).Cap; now != c.Old.Cap {
 			o := v.owner(c.Slot)
-			if r, _ := v.space.Region(o.base); r.Life == filc.Freed {
+			if v.space.Freed(o.base) {
 				now = filc.Cap{}
 			}
 			v.graph.Store(o.cell, field(o, c.Slot), v.cell(now))
 		}
 	}
 	for _, c := range v.journal.Regions {
-		if now, _ := v.space.Region(c.Base); now.Life == filc.Freed {
+		if v.space.Freed(c.Base) {
 			o, _ := v.objects.Get(c.Base)
 			for slot, w := range v.space.Words(c.Base, c.Old.Size) {
 				if w.Cap.IsObject() {

@@ -84,7 +84,7 @@ func (r *Runtime) mark(c filc.Cap) {
 func (r *Runtime) scanStack(roots iter.Seq[filc.Cap]) {
 	if !r.scanned || !r.Faults.ScanOnce {
 		for c := range roots {
-			if !r.Faults.UnpinFreed || !r.freed(c) {
+			if !r.Faults.UnpinFreed || !r.space.Freed(c.Base) {
 				r.mark(c)
 			}
 		}
@@ -106,7 +106,7 @@ func (r *Runtime) scanSlot() {
 			continue
 		}
 		r.grey[top].offset = slot + memory.WordSize - s.base
-		if r.freed(w.Cap) && !r.Faults.NoRewrite || r.Faults.RewriteLive {
+		if r.space.Freed(w.Cap.Base) && !r.Faults.NoRewrite || r.Faults.RewriteLive {
 			r.rewrite(slot, w)
 		} else {
 			r.mark(w.Cap)
@@ -123,11 +123,6 @@ func (r *Runtime) rewrite(slot uint64, w memory.Word) {
 		w.Bits = singletonBase
 	}
 	r.space.SetWord(slot, w)
-}
-
-func (r *Runtime) freed(c filc.Cap) bool {
-	object, _ := r.space.Region(c.Base)
-	return object.Life == filc.Freed
 }
 
 func (r *Runtime) sweepBlock() {

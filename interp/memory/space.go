@@ -103,6 +103,12 @@ func (s *Space) Region(base uint64) (filc.Region, bool) {
 	return filc.Region{}, false
 }
 
+// Freed reports whether the header at base is that of a freed object.
+func (s *Space) Freed(base uint64) bool {
+	r, _ := s.Region(base)
+	return r.Life == filc.Freed
+}
+
 // Regions lists every header, by ascending address.
 func (s *Space) Regions() []filc.Region {
 	all := make([]filc.Region, 0, s.regions)

@@ -71,11 +71,6 @@ func (r *recording) Step(s interp.Step) bool {
 	return true
 }
 
-func isFreed(space *memory.Space, c filc.Cap) bool {
-	r, _ := space.Region(c.Base)
-	return r.Life == filc.Freed
-}
-
 // showsAddress reports whether s may part an object's address from its
 // capability. Until then an address is only ever an offset into an object, on
 // which all runtimes agree.
@@ -96,7 +91,7 @@ func showsAddress(space *memory.Space, s interp.Step) bool {
 	case ir.Add, ir.Sub:
 		return pointers > 1 || op == ir.Sub && arg(1).Cap.IsObject() || pointers == 1 && s.Args[0].IsPointer() && s.Args[1].IsPointer()
 	case ir.Eq, ir.Ne:
-		return pointers > 0 && arg(0).Addr != 0 && arg(1).Addr != 0 && (arg(0).Cap != arg(1).Cap || isFreed(space, arg(0).Cap))
+		return pointers > 0 && arg(0).Addr != 0 && arg(1).Addr != 0 && (arg(0).Cap != arg(1).Cap || space.Freed(arg(0).Cap.Base))
 	case ir.Load:
 		return s.Stmt.Type != ir.Ptr && holdsAddress(space, arg(0).Addr, s.Stmt.Type.Size())
 	case ir.Store:

@@ -159,7 +159,7 @@ func (r *runner) Step(s interp.Step) bool {
 	r.pulse()
 	if s.Stmt.Op == ir.Load && s.Stmt.Type == ir.Ptr {
 		space := &r.subject.machine.Space
-		if c := space.Word(s.Args[0].Bits()).Cap; c.IsObject() && isFreed(space, c) {
+		if c := space.Word(s.Args[0].Bits()).Cap; c.IsObject() && space.Freed(c.Base) {
 			r.reached(staleLoaded)
 		}
 	}
