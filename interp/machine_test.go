@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/interp"
 	"github.com/oblige/oblige/interp/memory"
 	"github.com/oblige/oblige/model/filc"

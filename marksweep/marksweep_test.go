@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/oblige/oblige/internal/seeded"
 	model "github.com/oblige/oblige/model/marksweep"
 )
 

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	_ "github.com/oblige/oblige/internal/seeded"
 )
 
 // naive is the graph written to be trusted on sight.

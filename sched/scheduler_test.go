@@ -1,7 +1,6 @@
 package sched_test
 
 import (
-	"flag"
 	"fmt"
 	"runtime"
 	"testing"
@@ -11,14 +10,6 @@ import (
 
 	"github.com/oblige/oblige/sched"
 )
-
-// TestMain fixes rapid's seed, which -rapid.seed overrides.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 func newScheduler(t testing.TB) *sched.Scheduler {
 	s := sched.New()

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/source"
 )
 

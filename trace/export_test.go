@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/oblige/oblige/internal/catalog"
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 	"github.com/oblige/oblige/source"

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
+
+	_ "github.com/oblige/oblige/internal/seeded"
 )
 
 func TestThresholdAdapts(t *testing.T) {

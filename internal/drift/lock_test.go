@@ -14,6 +14,7 @@ import (
 
 	"github.com/oblige/oblige/internal/catalog"
 	"github.com/oblige/oblige/internal/proof"
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/source"
 )

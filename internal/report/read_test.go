@@ -17,6 +17,7 @@ import (
 	"github.com/oblige/oblige/internal/report/markdown"
 	"github.com/oblige/oblige/internal/report/page"
 	"github.com/oblige/oblige/internal/report/reporttest"
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/props"
 )
 

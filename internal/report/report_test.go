@@ -9,6 +9,7 @@ import (
 
 	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/internal/report/reporttest"
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )

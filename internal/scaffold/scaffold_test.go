@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/oblige/oblige/internal/proof"
+	_ "github.com/oblige/oblige/internal/seeded"
 )
 
 const awkward = `abbrev Cell := Nat

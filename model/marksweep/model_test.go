@@ -6,6 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	_ "github.com/oblige/oblige/internal/seeded"
 )
 
 func TestEdgesComeFromPointersOnly(t *testing.T) {

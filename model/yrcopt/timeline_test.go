@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	_ "github.com/oblige/oblige/internal/seeded"
 )
 
 // The proof's functions of time are plain tables here.

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/model"
 )
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/oblige/oblige/internal/seeded"
 	"github.com/oblige/oblige/interp"
 	"github.com/oblige/oblige/interp/fugc"
 	"github.com/oblige/oblige/interp/ir"

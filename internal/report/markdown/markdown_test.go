@@ -18,6 +18,7 @@ import (
 
 	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/internal/report/reporttest"
+	_ "github.com/oblige/oblige/internal/seeded"
 )
 
 func written(t *testing.T, write func(io.Writer, *report.Report) error, r *report.Report) string {
