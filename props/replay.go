@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -35,7 +36,9 @@ func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
 	team := o.crew(nil)
 	team.size = 1
 	stuck, err := team.run(context.WithoutCancel(ctx), func(_ context.Context, w *worker) { p.run(ctx, w) })
-	if err != nil {
+	if _, placed := errors.AsType[*source.Error](err); err != nil && !placed && c.File != "" {
+		return nil, fmt.Errorf("%s: %w", c.File, err)
+	} else if err != nil {
 		return nil, err
 	}
 	if stuck != nil {

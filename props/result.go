@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -115,7 +116,8 @@ type Outcome struct {
 	Verdict        obligations.Verdict `json:"verdict"`
 	ModelInstances int64               `json:"model_instances"`
 	RunInstances   int64               `json:"run_instances"`
-	// Broken and Case repeat the fields of the counterexample.
+	// Broken and Case repeat the fields of the counterexample. A trace or a
+	// model instance has no case, so there Case is the values that break the clause.
 	Broken string `json:"broken,omitempty"`
 	Case   string `json:"case,omitempty"`
 	// Obligation is the statement that was judged.
@@ -128,7 +130,7 @@ type Outcome struct {
 
 // Violate marks the outcome as violated by c.
 func (o *Outcome) Violate(c *Counterexample) {
-	o.Verdict, o.Broken, o.Case, o.Counterexample = obligations.Violated, c.Broken, c.Case, c
+	o.Verdict, o.Broken, o.Case, o.Counterexample = obligations.Violated, c.Broken, cmp.Or(c.Case, c.Values), c
 }
 
 // Counterexample is a violation with the execution that shows it. One that was

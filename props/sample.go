@@ -16,6 +16,8 @@ const (
 	schedulesPerScenario = 4
 	// auditEvery is how often a batch repeats its first execution, to check that it is the same.
 	auditEvery = 4
+	// auditedAtFirst batches all do so, or a short campaign would hardly look.
+	auditedAtFirst = 64
 )
 
 // sampling returns the lane that samples a setup's share of a budget of executions, or without end if that is 0.
@@ -69,7 +71,7 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 		t.scenarios++
 		for i := range min(schedulesPerScenario, n-t.executions) {
 			schedule := mix(d.seed, uint64(i))
-			if t.executions == 0 && first/batchSize%auditEvery == 0 {
+			if batch := first / batchSize; t.executions == 0 && (batch < auditedAtFirst || batch%auditEvery == 0) {
 				audit = r.audit(t, schedule, first)
 			} else {
 				r.sample(schedule, r.memory...)

@@ -4,6 +4,8 @@ package source
 import (
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -60,13 +62,22 @@ func LineFeeds(text string) string { return lineEndings.Replace(text) }
 
 // Lines splits text into trimmed lines, leaving out blank ones and those that start with #.
 func Lines(file, text string) []Line {
-	var lines []Line
-	number := 0
-	for line := range strings.Lines(LineFeeds(text)) {
-		number++
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			lines = append(lines, Line{File: file, Number: number, Text: line})
+	// A slice that grew would take several times its size, and a case can have 8 million lines.
+	count := 0
+	for range each(file, text) {
+		count++
+	}
+	return slices.AppendSeq(slices.Grow([]Line(nil), count), each(file, text))
+}
+
+func each(file, text string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		number := 0
+		for line := range strings.Lines(LineFeeds(text)) {
+			number++
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(Line{File: file, Number: number, Text: line}) {
+				return
+			}
 		}
 	}
-	return lines
 }

@@ -34,6 +34,10 @@ func Check(ctx context.Context, file string, r io.Reader) (*props.Result, error)
 	for err == nil && (c.events%1024 != 0 || ctx.Err() == nil) {
 		err = c.step()
 	}
+	if ctx.Err() != nil && !errors.Is(err, io.EOF) {
+		// The interrupt may have ended a read, in the middle of a line.
+		err = nil
+	}
 	var cut string
 	switch {
 	case err == nil:

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"runtime"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/internal/shell"
 	"github.com/oblige/oblige/props"
 )
@@ -25,7 +27,8 @@ func faultsCommand() *cobra.Command {
 		Long: `Faults turns on one fault at a time and searches until an obligation catches it.
 The search is that of check: it uses no saved case and does not know the fault.
 
-A pattern is a suite, a subject, a fault's name or a glob.`,
+A pattern is a suite, a subject, a fault's name or a glob. The id of an
+obligation, or heap, selects the faults that explain lists for it.`,
 		Example: `  oblige faults
   oblige faults yrc --seed 7
   oblige faults 'yrc/*grace*' --by heap --save cases`,
@@ -46,7 +49,7 @@ A pattern is a suite, a subject, a fault's name or a glob.`,
 	out := addOutputFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
-		quarries, err := catalog.Faults(patterns...)
+		quarries, err := selectFaults(patterns)
 		if err != nil {
 			return err
 		}
@@ -82,6 +85,34 @@ A pattern is a suite, a subject, a fault's name or a glob.`,
 		return nil
 	}
 	return cmd
+}
+
+// selectFaults also takes patterns of obligations, for the faults that were seen to break those.
+func selectFaults(patterns []string) ([]catalog.Quarry, error) {
+	var names []string
+	for _, pattern := range patterns {
+		_, unknown := catalog.Faults(pattern)
+		if unknown == nil {
+			names = append(names, pattern)
+			continue
+		}
+		matches, err := catalog.Catcher(pattern)
+		if err != nil {
+			return nil, unknown
+		}
+		before := len(names)
+		for _, s := range catalog.Subjects() {
+			for _, f := range report.ReadCatches(catches, s.Faults) {
+				if slices.ContainsFunc(f.Breaks, matches) {
+					names = append(names, f.Name)
+				}
+			}
+		}
+		if len(names) == before {
+			return nil, fmt.Errorf("no fault is known to break %q", pattern)
+		}
+	}
+	return catalog.Faults(names...)
 }
 
 // huntCommand is the command that catches the fault again.

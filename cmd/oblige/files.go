@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
@@ -14,14 +16,31 @@ import (
 
 // open opens a file, or standard input for "-".
 func open(cmd *cobra.Command, name string) (io.ReadCloser, error) {
-	if name == "-" {
-		return io.NopCloser(cmd.InOrStdin()), nil
+	if name != "-" {
+		return os.Open(name)
 	}
-	return os.Open(name)
+	// A signal does not end a read of standard input, but it can close a pipe in between.
+	r, w := io.Pipe()
+	stop := context.AfterFunc(cmd.Context(), func() { w.CloseWithError(errInterrupted) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(w, cmd.InOrStdin())
+		w.CloseWithError(err)
+	}()
+	return r, nil
 }
 
-// writeFile leaves either the whole of data or what was there before.
+var errInterrupted = errors.New("interrupted")
+
+// writeFile leaves either the whole of data or what was there before. It
+// writes through a link, and straight to a pipe or a device.
 func writeFile(name string, data []byte) error {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(name, data, 0o644)
+	}
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		name = target
+	}
 	return atomicwriter.WriteFile(name, data, 0o644)
 }
 

@@ -54,7 +54,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return int(status)
 	}
 	fmt.Fprintln(stderr, "oblige:", err)
-	if errors.Is(err, context.Canceled) {
+	if ctx.Err() != nil {
 		return int(exitUndecided)
 	}
 	return int(exitBadInput)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -59,6 +60,12 @@ func addOutputFlags(cmd *cobra.Command) *output {
 
 func addFileFlags(cmd *cobra.Command) *output {
 	out := &output{}
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if n := out.onStdout(); n > 1 || n == 1 && out.json {
+			return errors.New("standard output takes one document: give --json, or - for one file")
+		}
+		return nil
+	}
 	out.addFile(cmd, "html", "write one offline page, with a timeline of each counterexample", page.Write)
 	out.addFile(cmd, "junit", "write JUnit XML", junit.Write)
 	out.addFile(cmd, "summary", "write a short Markdown summary, for a CI job's page", markdown.Summary)
@@ -107,20 +114,25 @@ func (o *output) emit(cmd *cobra.Command, r *report.Report, asJSON func(io.Write
 	switch {
 	case o.json:
 		err = asJSON(cmd.OutOrStdout())
-	case !o.named(func(name string) bool { return name == "-" }):
+	case o.onStdout() == 0:
 		err = printText(cmd, asText)
 	}
 	return errors.Join(err, o.writeFiles(cmd, r))
 }
 
-// named reports whether any file flag has a name that matches.
-func (o *output) named(match func(string) bool) bool {
+// onStdout counts the files that are named "-".
+func (o *output) onStdout() (n int) {
 	for _, f := range o.files {
-		if match(f.name) {
-			return true
+		if f.name == "-" {
+			n++
 		}
 	}
-	return false
+	return n
+}
+
+// named reports whether any file is named.
+func (o *output) named() bool {
+	return slices.ContainsFunc(o.files, func(f *reportFile) bool { return f.name != "" })
 }
 
 func (o *output) writeFiles(cmd *cobra.Command, r *report.Report) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/oblige/oblige/driver"
 	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/internal/report"
 	"github.com/oblige/oblige/props"
 	"github.com/oblige/oblige/trace"
 )
@@ -33,12 +34,19 @@ A case from drive needs the driver's command after --. A file named - is standar
 	}
 	var o props.Options
 	var reference bool
-	var traceFile string
+	var exported bytes.Buffer
 	addSeedFlag(cmd, &o)
 	cmd.Flags().Var(count(1, func(n int64) { o.Runs = n }), "runs", "the most schedules to sample where a case needs a search")
 	cmd.Flags().BoolVar(&reference, "reference", false, "turn the case's faults off: follow its schedule where it applies, then sample others")
-	cmd.Flags().StringVar(&traceFile, "trace", "", "export the execution to `FILE`, as a trace")
 	config, out := addDriverFlags(cmd), addOutputFlags(cmd)
+	out.addFile(cmd, "trace", "export the execution, as a trace", func(w io.Writer, r *report.Report) error {
+		if exported.Len() == 0 {
+			return errors.New("the subject of this case exports no trace")
+		}
+		trace.End(&exported, r.Check)
+		_, err := exported.WriteTo(w)
+		return err
+	})
 	cmd.Flags().BoolVar(&out.accesses, "accesses", false, "tell every memory access")
 
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
@@ -48,8 +56,7 @@ A case from drive needs the driver's command after --. A file named - is standar
 			}
 		}
 		subjects := append(catalog.Subjects(), driver.Subject(cmd.Context(), *config))
-		var exported bytes.Buffer
-		if traceFile != "" {
+		if cmd.Flags().Changed("trace") {
 			if o.Export = &exported; len(files) > 1 {
 				return errors.New("--trace takes one case")
 			}
@@ -77,15 +84,6 @@ A case from drive needs the driver's command after --. A file named - is standar
 		}
 		if err := out.replay(cmd, all); err != nil {
 			return err
-		}
-		if traceFile != "" {
-			if exported.Len() == 0 {
-				return errors.New("--trace: the subject of this case exports no trace")
-			}
-			trace.End(&exported, all)
-			if err := writeFile(traceFile, exported.Bytes()); err != nil {
-				return err
-			}
 		}
 		return status(all)
 	}

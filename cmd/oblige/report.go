@@ -57,7 +57,7 @@ Markdown goes to standard output, unless a flag names a file.`,
 		if err != nil {
 			return err
 		}
-		if out.named(func(name string) bool { return name != "" }) {
+		if out.named() {
 			err = out.writeFiles(cmd, r)
 		} else {
 			err = markdown.Full(cmd.OutOrStdout(), r)

@@ -2,10 +2,13 @@ package main
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func runIR(ctx context.Context, program string, args ...string) (status int, stdout, stderr string) {
@@ -52,7 +55,9 @@ func TestRunStatus(t *testing.T) {
 func TestRunInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	status, _, stderr := runIR(ctx, "while 1\nend", "-")
+	file := filepath.Join(t.TempDir(), "loop.ir")
+	require.NoError(t, os.WriteFile(file, []byte("while 1\nend"), 0o644))
+	status, _, stderr := runIR(ctx, "", file)
 	assert.Equal(t, 3, status)
 	assert.Contains(t, stderr, "INTERRUPTED")
 }

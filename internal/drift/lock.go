@@ -20,7 +20,7 @@ const (
 	Extension = ".lock"
 
 	version = 1
-	maxSize = 64 << 20
+	maxSize = 32 << 20
 )
 
 // Lock is the accepted state of a proof file: names and fingerprints, and no proof text.

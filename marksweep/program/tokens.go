@@ -41,7 +41,9 @@ func (t *tokens) split() {
 		if token == '#' || token == '-' && s.Peek() == '-' {
 			return
 		}
-		t.rest = append(t.rest, s.TokenText())
+		if !unicode.IsSpace(token) {
+			t.rest = append(t.rest, s.TokenText())
+		}
 	}
 }
 

@@ -116,7 +116,7 @@ func (r *runner) run(p *ir.Program) {
 	case trap == nil:
 		r.reached(ranToEnd)
 	case trap.Kind.CutShort() && len(r.env.Judge.Violations()) == 0:
-		r.env.Abort(fmt.Errorf("line %d: %s, the limit for a checked program", trap.Line(), trap.Message))
+		r.env.Abort(fmt.Errorf("line %d of the program: %s, the limit for a checked program", trap.Line(), trap.Message))
 	default:
 		r.reached(trapped)
 		if trap.Pointer != nil {
