@@ -7,6 +7,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -237,6 +238,22 @@ func TestTheWatchdogNamesAHang(t *testing.T) {
 		assert.Regexp(t, cause, counterexample(t, r, props.Stuck).Values)
 		assert.Equal(t, obligations.Undecided, verdicts(r)["toy/sum"])
 	}
+}
+
+func TestAHangIsNotTheFailureThatACaseExpects(t *testing.T) {
+	release := make(chan struct{})
+	defer close(release)
+	s := before(func(*props.Env, []op) { <-release })
+	replay := func(header string) (*props.Result, error) {
+		c, err := props.ReadCase("hang.case", strings.NewReader("oblige case 1\nsubject toy\n"+header+"\nt0 add 5\n"), s)
+		require.NoError(t, err)
+		return props.Replay(t.Context(), props.Options{Patience: 200 * time.Millisecond}, c)
+	}
+	_, err := replay("expect toy/small")
+	assert.ErrorContains(t, err, "it expects toy/small, and it hung instead: it blocks outside the scheduler")
+	r, err := replay("fault toy/no-lock\nexpect " + props.Stuck)
+	require.NoError(t, err)
+	counterexample(t, r, props.Stuck)
 }
 
 func TestAnInterruptKeepsWhatWasFound(t *testing.T) {

@@ -42,6 +42,9 @@ func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
 		return nil, err
 	}
 	if stuck != nil {
+		if c.mustFail() && !c.expects(stuck.violation) {
+			return nil, c.failsOtherwise("it hung instead: " + stuck.violation.Values)
+		}
 		p = &replayer{total: newTally(s.subject), found: []*Counterexample{stuck.counterexample()}}
 	}
 
@@ -101,6 +104,10 @@ func (c *Case) expects(v obligations.Violation) bool {
 	return v.ID == c.Expect.ID && (c.Expect.Broken == "" || v.Broken == c.Expect.Broken)
 }
 
+func (c *Case) failsOtherwise(how string) error {
+	return c.errorf("the case does not fail as recorded: it expects %s, and %s", c.Expect, how)
+}
+
 // replayer is one replay.
 type replayer struct {
 	*Case
@@ -144,7 +151,7 @@ func (p *replayer) run(ctx context.Context, w *worker) {
 		if len(p.found) > 0 {
 			instead = breakOf(p.found[0].Violation).String() + " broke instead"
 		}
-		panic(halt{p.errorf("the case does not fail as recorded: it expects %s, and %s", p.Expect, instead)})
+		panic(halt{p.failsOtherwise(instead)})
 	}
 }
 
