@@ -256,3 +256,10 @@ func (c *Case) readSchedule(lines []source.Line) error {
 	}
 	return nil
 }
+
+// clauses lists what can break in an obligation, but for its conclusion.
+func clauses(info *obligations.Info) []obligations.Label {
+	return slices.DeleteFunc(info.Clauses(), func(l obligations.Label) bool {
+		return l.Role == obligations.RolePremise
+	})
+}

@@ -120,12 +120,12 @@ func (r *Result) violate(c *Counterexample) {
 	if i < 0 {
 		// A mishap follows the obligations of its subject, and the mishaps that sort before it.
 		for j, o := range r.Outcomes {
-			if o.Subject == c.Subject && (mishapInfo(o.ID) == nil || o.ID < c.ID) {
+			if o.Subject == c.Subject && (Mishap(o.ID) == nil || o.ID < c.ID) {
 				i = j
 			}
 		}
 		i++
-		r.Outcomes = slices.Insert(r.Outcomes, i, Outcome{ID: c.ID, Subject: c.Subject, Obligation: mishapInfo(c.ID)})
+		r.Outcomes = slices.Insert(r.Outcomes, i, Outcome{ID: c.ID, Subject: c.Subject, Obligation: Mishap(c.ID)})
 	}
 	// A counterexample from a model instance has no case, and gives way to one from a run.
 	if old := r.Outcomes[i].Counterexample; old == nil || c.Case != "" && (old.Case == "" || c.Found < old.Found) {

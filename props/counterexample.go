@@ -2,11 +2,9 @@ package props
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
 )
 
@@ -110,17 +108,6 @@ func (f *finding) counterexample() *Counterexample {
 		Violation: f.violation, Subject: s.Name, Faults: saved.Faults, Memory: saved.Memory,
 		Found: f.found, Ops: f.scenario.ops(), Preemptions: f.preemptions, Case: saved.String(),
 	}
-	for _, clause := range clauses(s.info(f.violation.ID)) {
-		if clause.Name == c.Broken {
-			c.Role = clause.Role
-		}
-	}
+	c.Role = s.info(c.ID).Role(c.Broken)
 	return c
-}
-
-// clauses lists what can break in an obligation, but for its conclusion.
-func clauses(info *obligations.Info) []obligations.Label {
-	return slices.DeleteFunc(slices.Concat(info.Hypotheses, info.Definitions), func(l obligations.Label) bool {
-		return l.Role == obligations.RolePremise
-	})
 }

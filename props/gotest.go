@@ -67,7 +67,7 @@ func test(t *testing.T, s *Subject, faults ...string) {
 	}
 	// A pass means little if executions went wrong, so -run cannot leave these out.
 	for _, out := range result.Outcomes {
-		if mishapInfo(out.ID) != nil && !slices.Contains(reported, out.ID) {
+		if Mishap(out.ID) != nil && !slices.Contains(reported, out.ID) {
 			t.Error("\n" + out.Counterexample.Text(Style{}))
 		}
 	}

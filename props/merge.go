@@ -75,7 +75,7 @@ func Merge(shards ...*Result) (*Result, error) {
 
 // stated lists the outcomes that every shard has: all but the mishaps.
 func stated(r *Result) []Outcome {
-	return slices.DeleteFunc(slices.Clone(r.Outcomes), func(o Outcome) bool { return mishapInfo(o.ID) != nil })
+	return slices.DeleteFunc(slices.Clone(r.Outcomes), func(o Outcome) bool { return Mishap(o.ID) != nil })
 }
 
 // addShard adds up counts, and verdicts other than violations.

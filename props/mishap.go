@@ -20,19 +20,19 @@ const (
 
 // Mishaps describes those violations.
 var Mishaps = []*obligations.Info{
-	mishap(Deadlock, "Some thread can always run, until all have ended."),
-	mishap(Livelock, "An execution ends within the limit on steps."),
-	mishap(Panic, "The subject does not panic."),
-	mishap(Stuck, "The subject neither spins nor blocks outside the scheduler."),
-	mishap(Nondeterminism, "The same scenario and schedule give the same execution."),
+	newMishap(Deadlock, "Some thread can always run, until all have ended."),
+	newMishap(Livelock, "An execution ends within the limit on steps."),
+	newMishap(Panic, "The subject does not panic."),
+	newMishap(Stuck, "The subject neither spins nor blocks outside the scheduler."),
+	newMishap(Nondeterminism, "The same scenario and schedule give the same execution."),
 }
 
-func mishap(id, gloss string) *obligations.Info {
+func newMishap(id, gloss string) *obligations.Info {
 	return &obligations.Info{ID: id, Gloss: gloss, Ours: true, Hypotheses: []obligations.Label{}}
 }
 
-// mishapInfo describes a mishap, or is nil for any other id.
-func mishapInfo(id string) *obligations.Info {
+// Mishap describes a mishap, or is nil for any other id.
+func Mishap(id string) *obligations.Info {
 	if i := slices.IndexFunc(Mishaps, func(m *obligations.Info) bool { return m.ID == id }); i >= 0 {
 		return Mishaps[i]
 	}
@@ -40,7 +40,7 @@ func mishapInfo(id string) *obligations.Info {
 }
 
 func mishapViolation(id, values string) obligations.Violation {
-	return obligations.Violation{ID: id, Broken: obligations.Conclusion, Meaning: mishapInfo(id).Gloss, Values: values}
+	return obligations.Violation{ID: id, Broken: obligations.Conclusion, Meaning: Mishap(id).Gloss, Values: values}
 }
 
 // mishapOf returns the violation that the end of an execution is, if it is one.

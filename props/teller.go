@@ -85,7 +85,7 @@ func (t *teller) observe(e sched.Event) {
 func (t *teller) blame(v obligations.Violation) {
 	n, running := len(t.story.Steps), t.env.Sched.Running()
 	switch {
-	case n > 0 && mishapInfo(v.ID) != nil:
+	case n > 0 && Mishap(v.ID) != nil:
 		t.add(Step{Thread: t.story.Steps[n-1].Thread, Text: v.Values})
 	case running < 0 && n > 0 && t.running >= 0:
 		t.add(Step{Thread: t.alone, Text: "all threads have ended"})

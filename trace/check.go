@@ -111,7 +111,7 @@ func (c *checker) take(e *event) (err error) {
 		return errors.New("the run has ended")
 	case e.mishap != "":
 		c.ended = true
-		c.blame(obligations.Violation{ID: e.mishap, Broken: obligations.Conclusion, Meaning: mishap(e.mishap).Gloss, Values: e.text})
+		c.blame(obligations.Violation{ID: e.mishap, Broken: obligations.Conclusion, Meaning: props.Mishap(e.mishap).Gloss, Values: e.text})
 		return nil
 	case e.kind == yrcKind:
 		return c.beginYRC(e)
@@ -167,10 +167,6 @@ func (c *checker) blame(v obligations.Violation) {
 	c.found = append(c.found, &props.Counterexample{Violation: v, Subject: Subject, Story: c.recent.story(c.file, v.ID)})
 }
 
-func mishap(id string) *obligations.Info {
-	return props.Mishaps[slices.IndexFunc(props.Mishaps, func(info *obligations.Info) bool { return info.ID == id })]
-}
-
 // result gives the verdicts. cut says why the run was not seen to its end, if it was not.
 func (c *checker) result(cut string) *props.Result {
 	r := &props.Result{Version: props.ResultVersion, Executions: 1, Steps: c.events, Subjects: []props.Evidence{{
@@ -190,14 +186,10 @@ func (c *checker) result(cut string) *props.Result {
 	for _, found := range c.found {
 		i := slices.IndexFunc(r.Outcomes, func(o props.Outcome) bool { return o.ID == found.ID })
 		if i < 0 {
-			i, r.Outcomes = len(r.Outcomes), append(r.Outcomes, props.Outcome{ID: found.ID, Subject: Subject, Obligation: mishap(found.ID)})
+			i, r.Outcomes = len(r.Outcomes), append(r.Outcomes, props.Outcome{ID: found.ID, Subject: Subject, Obligation: props.Mishap(found.ID)})
 		}
 		o := &r.Outcomes[i]
-		for _, clause := range slices.Concat(o.Obligation.Hypotheses, o.Obligation.Definitions) {
-			if clause.Name == found.Broken {
-				found.Role = clause.Role
-			}
-		}
+		found.Role = o.Obligation.Role(found.Broken)
 		o.Violate(found)
 	}
 	return r
