@@ -95,42 +95,6 @@ func (s *Story) Text(style Style, id string) string {
 	return t.String()
 }
 
-// Breaking is the index of the step at which an obligation breaks, or -1.
-func (s *Story) Breaking(id string) int {
-	return slices.IndexFunc(s.Steps, func(step Step) bool { return slices.Contains(step.Breaks, id) })
-}
-
-// Brief gives the indices of the steps that a short telling keeps. It leaves
-// out single accesses, except the last that a thread makes before it is
-// preempted. A story that is short, or has little else, keeps them all.
-func (s *Story) Brief() []int {
-	const short = 30
-	var kept []int
-	told := false
-	resumesWithAccess := map[string]bool{}
-	for i, step := range slices.Backward(s.Steps) {
-		preempted := resumesWithAccess[step.Thread] && s.Steps[i+1].Thread != step.Thread
-		if !step.Detail || len(step.Breaks) > 0 || preempted {
-			kept = append(kept, i)
-		}
-		resumesWithAccess[step.Thread] = step.Detail
-		told = told || !step.Detail && len(step.Breaks) == 0
-	}
-	if !told || len(s.Steps) <= short {
-		return s.every()
-	}
-	slices.Reverse(kept)
-	return kept
-}
-
-func (s *Story) every() []int {
-	all := make([]int, len(s.Steps))
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
 // Printable spells out the characters of s that would drive a terminal, apart from tabs and line feeds.
 func Printable(s string) string {
 	var b strings.Builder
