@@ -161,7 +161,7 @@ func readVersion(line source.Line) error {
 	case err != nil || version < 1:
 		return line.Errorf("%q is not a version of the case format", w[2])
 	case version > caseVersion:
-		return line.Errorf("the case is of version %d, newer than the version %d that this oblige reads: upgrade oblige", version, caseVersion)
+		return line.Errorf("%s", source.Newer("case", version, caseVersion))
 	}
 	return nil
 }

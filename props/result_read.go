@@ -30,7 +30,7 @@ func ReadResult(file string, r io.Reader) (*Result, error) {
 	case malformed:
 		bad.Line, bad.Cause = 1+strings.Count(text[:syntax.Offset], "\n"), "not JSON: "+err.Error()
 	case result.Version > ResultVersion:
-		bad.Cause = fmt.Sprintf("the result is of version %d, newer than the version %d that this oblige reads: upgrade oblige", result.Version, ResultVersion)
+		bad.Cause = source.Newer("result", result.Version, ResultVersion)
 	case result.Version < 1:
 		bad.Cause = "not the --json result of a check"
 	case err != nil:

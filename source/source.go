@@ -38,6 +38,11 @@ func (l Line) Errorf(format string, args ...any) error {
 	return &Error{File: l.File, Line: l.Number, Cause: fmt.Sprintf(format, args...)}
 }
 
+// Newer is the cause for refusing a stored format, such as "case", of a later version than the one known.
+func Newer(format string, version, known int) string {
+	return fmt.Sprintf("the %s is of version %d, newer than the version %d that this oblige reads: upgrade oblige", format, version, known)
+}
+
 // Decode returns the text of r as UTF-8, honouring a byte-order mark.
 func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))

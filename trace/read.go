@@ -51,7 +51,7 @@ func newReader(file string, r io.Reader) (*reader, error) {
 	case err != nil || version < 1:
 		return nil, rd.errorf(`the header's "version" must be a whole number, such as %d`, Version)
 	case version > Version:
-		return nil, rd.errorf("the trace is of version %d, newer than the version %d that this oblige reads: upgrade oblige", version, Version)
+		return nil, rd.errorf("%s", source.Newer("trace", version, Version))
 	}
 	return rd, nil
 }
