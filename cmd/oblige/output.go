@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,8 +32,8 @@ type output struct {
 
 // reportFile is a flag that names a file to write in some format.
 type reportFile struct {
-	name  string
-	write func(io.Writer, *report.Report) error
+	flag, name string
+	write      func(io.Writer, *report.Report) error
 }
 
 func (f *reportFile) String() string { return f.name }
@@ -44,11 +45,21 @@ func (f *reportFile) Set(name string) error {
 	if name == "" || name == "-" {
 		return nil
 	}
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
+	switch info, err := os.Stat(name); {
+	case err != nil:
+	case info.IsDir():
 		return errors.New("it is a directory")
+	case info.Size() > 0 && f.isInput():
+		return errors.New("it would overwrite a case or a result; the flag takes the name of the file to write")
 	}
 	_, err := os.Stat(filepath.Dir(name))
 	return err
+}
+
+// isInput catches "replay --html *.case", in which the first case becomes the flag's value.
+func (f *reportFile) isInput() bool {
+	extension := strings.ToLower(filepath.Ext(f.name))
+	return extension == ".case" || extension == ".json" && f.flag != "trace"
 }
 
 // addOutputFlags gives a command --json and a flag for each kind of file.
@@ -73,7 +84,7 @@ func addFileFlags(cmd *cobra.Command) *output {
 }
 
 func (o *output) addFile(cmd *cobra.Command, flag, usage string, write func(io.Writer, *report.Report) error) {
-	f := &reportFile{write: write}
+	f := &reportFile{flag: flag, write: write}
 	o.files = append(o.files, f)
 	cmd.Flags().Var(f, flag, usage)
 }

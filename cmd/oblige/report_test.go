@@ -77,6 +77,20 @@ func TestAFileThatCannotBeWrittenIsRefusedBeforeTheRun(t *testing.T) {
 	assert.Contains(t, printed(t, 2, "", "check", "--time", "1h", "--html", filepath.Join(t.TempDir(), "missing", "page.html")), "--html")
 }
 
+func TestAFlagWithoutItsFileOverwritesNoInput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for file, text := range map[string]string{
+		"case": "oblige case 1\nsubject yrc\nA: x = new\n",
+		"json": printed(t, 0, "", "faults", "marksweep/no-barrier", "--json"),
+	} {
+		require.NoError(t, os.WriteFile("a."+file, []byte(text), 0o644))
+		require.NoError(t, os.WriteFile("b."+file, []byte(text), 0o644))
+	}
+	for _, line := range []string{"replay --html a.case b.case", "replay --trace a.case b.case", "report --junit a.json b.json"} {
+		assert.Contains(t, wantStatus(t, 2, line).stderr, "would overwrite", line)
+	}
+}
+
 func TestTheExampleWorkflowsCommandsRun(t *testing.T) {
 	workflow, err := os.ReadFile("../../examples/ci/oblige.yml")
 	require.NoError(t, err)
