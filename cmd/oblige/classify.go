@@ -30,7 +30,7 @@ The case's faults are not turned on. A file named - is standard input.`,
 		Example: `  oblige classify my.case
   oblige classify my.case --class Node`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions([]string{"case"}, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: caseFiles,
 	}
 	only := cmd.Flags().String("class", "", "print only the class `NAME`, with the whole of its cycle")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")

@@ -3,14 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/oblige/oblige/internal/catalog"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
@@ -74,42 +72,6 @@ func addMemoryFlag(cmd *cobra.Command, o *props.Options, byDefault string) {
 
 func addPreemptionsFlag(cmd *cobra.Command, o *props.Options) {
 	cmd.Flags().Var(count(0, func(n int) { o.Preemptions = &n }), "preemptions", "search only the schedules with at most this many preemptions")
-}
-
-// complete offers words for a flag's value in a shell.
-func complete(cmd *cobra.Command, flag string, words func() []string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, completion(words)))
-}
-
-func completion(words func() []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		matching := slices.DeleteFunc(words(), func(w string) bool { return !strings.HasPrefix(w, typed) })
-		return slices.Compact(slices.Sorted(slices.Values(matching))), cobra.ShellCompDirectiveNoFileComp
-	}
-}
-
-var caseFiles = cobra.FixedCompletions([]string{"case"}, cobra.ShellCompDirectiveFilterFileExt)
-
-// obligationWords lists the suites and ids.
-func obligationWords() []string {
-	var words []string
-	for _, s := range catalog.Subjects() {
-		for _, o := range s.Obligations {
-			words = append(words, o.Info().Suite(), o.Info().ID)
-		}
-	}
-	return words
-}
-
-// faultWords lists the faults.
-func faultWords() []string {
-	var words []string
-	for _, s := range catalog.Subjects() {
-		for _, f := range s.Faults {
-			words = append(words, f.Name)
-		}
-	}
-	return words
 }
 
 // status is the exit status that a result calls for, as a command's error.

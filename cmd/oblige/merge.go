@@ -18,7 +18,7 @@ repeated or of another campaign is an error.`,
   oblige check --shard 1/2 --json > shard-1.json
   oblige merge shard-*.json`,
 		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: resultFiles,
 	}
 	out, cases := addOutputFlags(cmd), addSaveFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {

@@ -27,7 +27,7 @@ Markdown goes to standard output, unless a flag names a file.`,
 		Example: `  oblige report --html report.html
   oblige report --only marksweep
   oblige check --json > result.json; oblige report result.json --html report.html`,
-		ValidArgsFunction: cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: resultFiles,
 	}
 	var s survey
 	addSeedFlag(cmd, &s.Options)
