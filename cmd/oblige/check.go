@@ -83,10 +83,7 @@ give the same result on any machine and for any --workers.`,
 func conclude(cmd *cobra.Command, out *output, cases *keeper, r *props.Result) error {
 	cases.keep(r)
 	suggestChecks(r)
-	if err := out.result(cmd, r); err != nil {
-		return err
-	}
-	return status(r)
+	return out.result(cmd, r)
 }
 
 // suggestChecks gives each sampled counterexample that was not saved the command that finds it again.

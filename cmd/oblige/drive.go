@@ -44,10 +44,7 @@ Each worker runs a process of its own. docs/drivers.md gives the protocol.`,
 				c.Command += " -- " + shell.Join(command...)
 			}
 		}
-		if err := out.result(cmd, r); err != nil {
-			return err
-		}
-		return status(r)
+		return out.result(cmd, r)
 	}
 	return cmd
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
 
@@ -72,17 +71,4 @@ func addMemoryFlag(cmd *cobra.Command, o *props.Options, byDefault string) {
 
 func addPreemptionsFlag(cmd *cobra.Command, o *props.Options) {
 	cmd.Flags().Var(count(0, func(n int) { o.Preemptions = &n }), "preemptions", "search only the schedules with at most this many preemptions")
-}
-
-// status is the exit status that a result calls for, as a command's error.
-func status(r *props.Result) error {
-	switch {
-	case r.Interrupted:
-		return exitUndecided
-	case r.Count(obligations.Violated, obligations.Vacuous) > 0:
-		return exitFailed
-	case r.Count(obligations.Undecided) > 0:
-		return exitUndecided
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/oblige/oblige/internal/report/markdown"
 	"github.com/oblige/oblige/internal/report/page"
 	"github.com/oblige/oblige/internal/report/terminal"
+	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
 
@@ -100,16 +102,32 @@ func (o *output) progress(cmd *cobra.Command) func(props.Progress) {
 	return o.line.Update
 }
 
-// result prints and writes the result of a search.
+// result prints and writes the result of a search, and returns its exit status.
 func (o *output) result(cmd *cobra.Command, result *props.Result) error {
-	return o.emit(cmd, &report.Report{Check: result}, func(w io.Writer) error { return printJSON(w, result) },
-		func(p *terminal.Printer) { p.Check(result) })
+	return o.conclude(cmd, result, func(p *terminal.Printer) { p.Check(result) })
 }
 
-// replay prints and writes the result of replaying cases.
+// replay is result for replayed cases, whose stories are told in full.
 func (o *output) replay(cmd *cobra.Command, result *props.Result) error {
-	return o.emit(cmd, &report.Report{Check: result}, func(w io.Writer) error { return printJSON(w, result) },
-		func(p *terminal.Printer) { p.Replay(result, o.accesses) })
+	return o.conclude(cmd, result, func(p *terminal.Printer) { p.Replay(result, o.accesses) })
+}
+
+func (o *output) conclude(cmd *cobra.Command, result *props.Result, asText func(*terminal.Printer)) error {
+	asJSON := func(w io.Writer) error { return printJSON(w, result) }
+	return cmp.Or(o.emit(cmd, &report.Report{Check: result}, asJSON, asText), status(result))
+}
+
+// status is the exit status that a result calls for, as a command's error.
+func status(r *props.Result) error {
+	switch {
+	case r.Interrupted:
+		return exitUndecided
+	case r.Count(obligations.Violated, obligations.Vacuous) > 0:
+		return exitFailed
+	case r.Count(obligations.Undecided) > 0:
+		return exitUndecided
+	}
+	return nil
 }
 
 // faults prints and writes the results of hunts.

@@ -82,10 +82,7 @@ A case from drive needs the driver's command after --. A file named - is standar
 			}
 			appendResult(all, r)
 		}
-		if err := out.replay(cmd, all); err != nil {
-			return err
-		}
-		return status(all)
+		return out.replay(cmd, all)
 	}
 	return cmd
 }

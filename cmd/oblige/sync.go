@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -146,10 +147,7 @@ func (o syncOptions) sync(cmd *cobra.Command, paths []string) error {
 }
 
 func (o syncOptions) lockOf(path string) string {
-	if o.lock != "" {
-		return o.lock
-	}
-	return path + drift.Extension
+	return cmp.Or(o.lock, path+drift.Extension)
 }
 
 func (o syncOptions) load(cmd *cobra.Command, path string) (drift.Proof, error) {

@@ -27,10 +27,7 @@ A file named - is standard input. docs/traces.md gives the format.`,
 		if err != nil {
 			return err
 		}
-		if err := out.result(cmd, r); err != nil {
-			return err
-		}
-		return status(r)
+		return out.result(cmd, r)
 	}
 	return cmd
 }
