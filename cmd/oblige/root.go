@@ -31,7 +31,6 @@ Exit status:
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		// One line for each command.
 		checkCommand(),
 		driveCommand(),
 		traceCommand(),

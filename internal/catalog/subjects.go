@@ -11,7 +11,6 @@ import (
 // Subjects returns the built-in subjects, in the order in which they are reported.
 func Subjects() []*props.Subject {
 	return []*props.Subject{
-		// One line for each subject.
 		yrc.Subject,
 		runtimes.Bump, runtimes.FUGC,
 		marksweep.Subject,
