@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	caseVersion = 1
-	maxCaseSize = 16 << 20
+	caseVersion  = 1
+	maxCaseSize  = 16 << 20
+	maxCaseLines = 500_000
 )
 
 // Case is one scenario of one subject, with what is expected of it.
@@ -106,6 +107,9 @@ func ReadCase(file string, r io.Reader, subjects ...*Subject) (*Case, error) {
 	}
 	if err := readVersion(lines[0]); err != nil {
 		return nil, err
+	}
+	if len(lines) > maxCaseLines {
+		return nil, lines[maxCaseLines].Errorf("the case passes the limit of %d lines", maxCaseLines)
 	}
 	end := 1
 	for end < len(lines) && isHeader(lines[end]) {

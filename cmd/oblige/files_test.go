@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/oblige/oblige/driver"
 )
 
 const (
@@ -98,4 +100,16 @@ func TestAnObligationSelectsTheFaultsThatBreakIt(t *testing.T) {
 func TestANoBreakSpaceIsASpace(t *testing.T) {
 	r := runLine(t.Context(), t, "oblige case 1\nsubject marksweep\nclass\u00a0A { f:\u00a0?A }\n", "classify -")
 	assert.Equal(t, ran{0, "A          gc     (cycle A -> A)\n", ""}, r)
+}
+
+func TestACaseOfTooManyLinesIsRefused(t *testing.T) {
+	r := runLine(t.Context(), t, "oblige case 1\nsubject bump\n"+strings.Repeat("gc\n", 500_000), "replay -")
+	assert.Equal(t, ran{2, "", "oblige: standard input:500001: the case passes the limit of 500000 lines\n"}, r)
+}
+
+// The frozen cases use the constructs of their subjects' first languages. Never regenerate them.
+func TestFrozenCasesStillOpen(t *testing.T) {
+	wantStatus(t, 0, "replay testdata/frozen/v1-yrc.case testdata/frozen/v1-marksweep.case --runs 10")
+	_, err := readCase(rootCommand(), "testdata/frozen/v1-driver.case", driver.Subject(t.Context(), driver.Config{}))
+	assert.NoError(t, err)
 }
