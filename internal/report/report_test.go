@@ -74,3 +74,8 @@ func TestAFindingShowsItsHypothesisAndItsGravestHarm(t *testing.T) {
 	assert.Same(t, r.Cases[5], r.Cause(f))
 	assert.Same(t, r.Cases[2], r.Harm(f))
 }
+
+func TestAnInterruptedHuntIsNoMiss(t *testing.T) {
+	r := &report.Report{Faults: []props.FaultResult{{Caught: true}, {Interrupted: true}}}
+	assert.Equal(t, "Interrupted. 1 of 2 faults caught.", r.Headline())
+}

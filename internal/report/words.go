@@ -53,10 +53,10 @@ func tally(all []*Obligation) string {
 // Headline sums up the report in a sentence or two.
 func (r *Report) Headline() string {
 	var sentences []string
+	if r.Check != nil && r.Check.Interrupted || slices.ContainsFunc(r.Faults, func(f props.FaultResult) bool { return f.Interrupted }) {
+		sentences = append(sentences, "Interrupted.")
+	}
 	if r.Check != nil {
-		if r.Check.Interrupted {
-			sentences = append(sentences, "Interrupted.")
-		}
 		switch all := r.Obligations(); {
 		case len(all) == 0:
 			sentences = append(sentences, "No obligation was checked.")
