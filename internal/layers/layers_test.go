@@ -2,8 +2,12 @@
 package layers
 
 import (
-	"os/exec"
+	"errors"
+	"go/build"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -39,7 +43,7 @@ var members = []struct {
 	{campaigns, []string{"props"}},
 	{subjects, []string{"*/subject", "runtime_axioms/*", "driver", "trace"}},
 	{implementations, []string{"yrc", "interp", "interp/*", "marksweep", "marksweep/*"}},
-	{tools, []string{"cmd/*", "proofs", "internal/*", "internal/*/*", "bench", "bench/*", "examples", "examples/*/*"}},
+	{tools, []string{"cmd/*", "proofs", "internal/*", "internal/*/*", "bench", "bench/*", "examples", "examples/*", "examples/*/*"}},
 }
 
 // mayImport leaves out the tools, which may import anything.
@@ -62,18 +66,37 @@ func layerOf(t *testing.T, pkg string) layer {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
-	require.NoError(t, err)
 	judged := 0
-	for line := range strings.Lines(string(out)) {
-		words := strings.Fields(line)
-		from := layerOf(t, words[0])
-		for _, imported := range words[1:] {
+	for pkg, imports := range packages(t) {
+		from := layerOf(t, pkg)
+		for _, imported := range imports {
 			if from != tools && strings.HasPrefix(imported, module) {
 				judged++
-				assert.Contains(t, mayImport[from], layerOf(t, imported), "%s imports %s", words[0], imported)
+				assert.Contains(t, mayImport[from], layerOf(t, imported), "%s imports %s", pkg, imported)
 			}
 		}
 	}
 	assert.Positive(t, judged)
+}
+
+// packages gives the imports of each. It reads the files in this process, because
+// go test keeps a cached pass whatever a child such as "go list" would now say.
+func packages(t *testing.T) map[string][]string {
+	const root = "../.."
+	imports := map[string][]string{}
+	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() || dir == "." {
+			return err
+		}
+		if entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		pkg, err := build.ImportDir(filepath.Join(root, dir), 0)
+		if _, none := errors.AsType[*build.NoGoError](err); none {
+			return nil
+		}
+		imports[dir] = pkg.Imports
+		return err
+	}))
+	return imports
 }
