@@ -26,10 +26,9 @@ func (t *Thread) load(c Cell, word int, o sched.Order, at string) uint64 {
 
 func (t *Thread) loadRC(c Cell, o sched.Order, at string) rc { return rc(t.load(c, rcWord, o, at)) }
 
-func (t *Thread) addRC(c Cell, delta rc, at string) rc {
+func (t *Thread) addRC(c Cell, delta rc, at string) {
 	now := rc(t.cpu.Add(t.h.cells.word(c, rcWord), int64(delta), sched.AcqRel, at)) + delta
 	t.emit(Event{Kind: Counted, Cell: c.ID(), Value: now.refs(), Flag: now.flagged()})
-	return now
 }
 
 func (t *Thread) casRC(c Cell, old, now rc, at string) (rc, bool) {
