@@ -2,6 +2,7 @@
 package source
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"iter"
@@ -64,6 +65,19 @@ var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // LineFeeds makes each line of text end in a line feed alone, however it was saved.
 func LineFeeds(text string) string { return lineEndings.Replace(text) }
+
+// ScanLines is [bufio.ScanLines] for a stream whose lines may also end in a carriage return alone.
+func ScanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	for i, b := range data {
+		// A return at the very end may be the first half of CRLF.
+		if b == '\r' && i+1 < len(data) && data[i+1] != '\n' {
+			return i + 1, data[:i], nil
+		} else if b == '\n' {
+			break
+		}
+	}
+	return bufio.ScanLines(data, atEOF)
+}
 
 // Lines splits text into trimmed lines, leaving out blank ones and those that start with #.
 func Lines(file, text string) []Line {

@@ -1,8 +1,10 @@
 package source_test
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -66,5 +68,17 @@ func TestLinesKeepTheirNumbers(t *testing.T) {
 		}
 		require.Equal(t, want, source.Lines("f", text.String()))
 		require.Equal(t, want, source.Lines("f", strings.TrimSuffix(text.String(), ending)))
+	})
+}
+
+func TestScanLinesAgreesWithLineFeeds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.SampledFrom([]rune("a\r\n"))).Draw(t, "text") + "\r"
+		r := rapid.SampledFrom([]func(io.Reader) io.Reader{iotest.OneByteReader, iotest.DataErrReader}).Draw(t, "reader")
+		lines, got := bufio.NewScanner(r(strings.NewReader(text))), ""
+		for lines.Split(source.ScanLines); lines.Scan(); {
+			got += lines.Text() + "\n"
+		}
+		require.Equal(t, source.LineFeeds(text), got)
 	})
 }

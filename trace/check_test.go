@@ -70,6 +70,7 @@ func TestHowAFileIsSavedMakesNoDifference(t *testing.T) {
 	clean := fixture(t, "heap-v1.jsonl")
 	for name, text := range map[string]string{
 		"CRLF and a mark": "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
+		"CR alone":        strings.ReplaceAll(clean, "\n", "\r"),
 		"spaces":          strings.NewReplacer(",", " ,\t", ":", ": ").Replace(strings.TrimSpace(clean)),
 		"more members":    strings.ReplaceAll(clean, "{", `{"at":{"ns":[1.5,"}"]},`),
 		"escapes":         strings.ReplaceAll(clean, "cell", `\u0063ell`),

@@ -36,6 +36,7 @@ type pair struct{ name, value []byte }
 func newReader(file string, r io.Reader) (*reader, error) {
 	rd := &reader{file: file, lines: bufio.NewScanner(source.Decode(r))}
 	rd.lines.Buffer(make([]byte, maxLine), maxLine)
+	rd.lines.Split(source.ScanLines)
 	const start = `not a trace: it must start with {"oblige":"trace","version":%d}`
 	switch err := rd.scan(); {
 	case errors.Is(err, io.EOF):
