@@ -22,7 +22,7 @@ type Style struct {
 	// Accesses tells every step, and not only those of [Story.Brief].
 	Accesses bool
 	// Steps, if positive, ends the story at the breaking step and keeps at most so many.
-	// If negative, there is no story.
+	// If negative, there is no story. Either way, a long list of what else breaks is cut short.
 	Steps int
 }
 
@@ -57,11 +57,11 @@ func (c *Counterexample) Text(style Style) string {
 	t.line(paint(t.Bad, "✗ "+c.ID) + ": " + paint(t.Strong, c.Headline()))
 	t.field("required", c.Meaning)
 	t.field("found", c.Values)
-	var also []string
-	for _, v := range c.Also {
-		also = append(also, v.ID+" ("+v.Broken+")")
+	also := c.others()
+	if shown := 3; t.Steps != 0 && len(also) > shown+1 {
+		also = append(also[:shown], fmt.Sprintf("and %d more", len(also)-shown))
 	}
-	t.field("also", strings.Join(also, ", "))
+	t.field("also", strings.Join(also, "\n"))
 	t.field("subject", c.Subject)
 	if faults := len(c.Faults); faults > 3 && c.Case != "" {
 		t.field("faults", fmt.Sprintf("%d, listed in the case", faults))
@@ -86,6 +86,33 @@ func (c *Counterexample) Text(style Style) string {
 		t.line("    " + Printable(c.Command))
 	}
 	return t.String()
+}
+
+// others names each obligation in Also once, with its false hypotheses. Those of
+// another suite come first: harm to the heap says more than one more lemma.
+func (c *Counterexample) others() []string {
+	var foreign, own []string
+	hypotheses := map[string][]string{}
+	suite, _, _ := strings.Cut(c.ID, "/")
+	for _, v := range c.Also {
+		names, seen := hypotheses[v.ID]
+		if !seen && strings.HasPrefix(v.ID, suite+"/") {
+			own = append(own, v.ID)
+		} else if !seen {
+			foreign = append(foreign, v.ID)
+		}
+		if v.Broken != obligations.Conclusion {
+			names = append(names, v.Broken)
+		}
+		hypotheses[v.ID] = names
+	}
+	all := append(foreign, own...)
+	for i, id := range all {
+		if names := hypotheses[id]; names != nil {
+			all[i] += " (" + strings.Join(names, ", ") + ")"
+		}
+	}
+	return all
 }
 
 // Text tells the steps, one a line. The breaking step is that of the given obligation.

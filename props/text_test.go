@@ -36,3 +36,18 @@ func TestALimitedStoryEndsWhereItsOwnObligationBreaks(t *testing.T) {
     … 3 later steps
 `, story)
 }
+
+func TestWhatElseBreaksIsNamedOnceWithHarmFirst(t *testing.T) {
+	c := props.Counterexample{Violation: obligations.Violation{ID: "toy/cause", Broken: "h"}}
+	for _, also := range []string{"toy/a h1", "toy/b conclusion", "toy/a h2", "toy/c h", "toy/d h", "heap/harm conclusion"} {
+		id, broken, _ := strings.Cut(also, " ")
+		c.Also = append(c.Also, obligations.Violation{ID: id, Broken: broken})
+	}
+	assert.Equal(t, `✗ toy/cause: h is false
+  also      heap/harm
+            toy/a (h1, h2)
+            toy/b
+            and 2 more
+`, c.Text(props.Style{Steps: 40}))
+	assert.Contains(t, c.Text(props.Style{}), "toy/d (h)")
+}

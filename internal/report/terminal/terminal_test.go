@@ -33,7 +33,7 @@ func TestCheck(t *testing.T) {
 	assert.Equal(t, `✗ toy/published: the owed hypothesis hpub is false
   required  the slot is written first
   found     cell X, slot empty
-  also      toy/other (conclusion)
+  also      toy/other
   subject   toy
   faults    toy/publish-late
 
