@@ -182,8 +182,18 @@ func TestAFrozenResultStillOpens(t *testing.T) {
 
 func TestABadResultGetsItsCause(t *testing.T) {
 	for text, message := range map[string]string{
-		"":                                     "x.json:1: not JSON",
-		"{\n\"version\": 1,\n]":                "x.json:3: not JSON",
+		"":                                                     "x.json: empty",
+		"{\r\"version\": 1,\rx":                                "x.json:3: not JSON",
+		`{"version": 1} {"version": 1}`:                        "a file holds one",
+		`[{"version": 1, "name": "f"}]`:                        "the result of faults, not of a check",
+		`{"version": 1, "steps": 1, "steps": 2}`:               "duplicate object member name",
+		"{\"version\": 1,\n\"steps\": null}":                   "x.json:2: /steps: null cannot stand for a value",
+		`{"version": 1, "interrupted": null}`:                  "/interrupted: null cannot",
+		`{"version": 1, "shard": {"index": null}}`:             "/shard/index: null cannot",
+		`{"version": 1, "subjects": [{"memory": {"arm": 1}}]}`: "must be sc or tso",
+		`{"version": 1, "results": [{"id": "x", "obligation": {}, "verdict": "holds"}]}`:           `"x" is said to hold, on no instance`,
+		`{"version": 1, "results": [{"obligation": {}, "verdict": "holds", "run_instances": -1}]}`: "negative count",
+		"{\n\"version\": 1,\nx":                "x.json:3: not JSON",
 		"[]":                                   "not the --json result of a check",
 		`{"version": 2, "results": "changed"}`: "version 2, newer than",
 		`{"version": 1, "results": [{"id": "x"}]}`:                                          `"x" lacks its obligation`,
@@ -194,6 +204,17 @@ func TestABadResultGetsItsCause(t *testing.T) {
 		_, err := props.ReadResult("x.json", strings.NewReader(text))
 		assert.ErrorContains(t, err, message)
 	}
+}
+
+func TestAPaddedResultIsRefusedBeforeItIsBuilt(t *testing.T) {
+	list := func(n int, element string) string { return "[" + strings.Repeat(element+",", n-1) + element + "]" }
+	read := func(subjects string) error {
+		_, err := props.ReadResult("x.json", strings.NewReader(`{"version": 1, "subjects": `+subjects+"}"))
+		return err
+	}
+	require.NoError(t, read(list(1, `{"faults": `+list(100_000, `""`)+"}")))
+	assert.EqualError(t, read(list(100_001, "{}")), "x.json:1: a list or an object passes the limit of 100000 entries")
+	assert.EqualError(t, read(list(1000, `{"situations": `+list(1000, "{}")+"}")), "x.json:1: the lists together pass the limit of 1000000 entries")
 }
 
 func FuzzReadResult(f *testing.F) {

@@ -124,7 +124,7 @@ func status(r *props.Result) error {
 		return exitUndecided
 	case r.Count(obligations.Violated, obligations.Vacuous) > 0:
 		return exitFailed
-	case r.Count(obligations.Undecided) > 0:
+	case r.Count(obligations.Undecided) > 0 || len(r.Outcomes) == 0:
 		return exitUndecided
 	}
 	return nil

@@ -73,6 +73,13 @@ func TestReportFromSavedResults(t *testing.T) {
 	assert.Contains(t, printed(t, 2, check, "report", "-", "--seed", "2"), "for a new run")
 }
 
+func TestAShardOrAnEmptyResultIsNoPass(t *testing.T) {
+	shard := printed(t, 0, "", "check", "marksweep/snapshot", "--runs", "200", "--shard", "0/2", "--json")
+	assert.Contains(t, printed(t, 3, shard, "report", "-", "--summary", "-"), "? oblige: Shard 0/2 alone")
+	assert.Contains(t, printed(t, 3, `{"version": 1, "results": []}`, "report", "-"), "No obligation was checked.")
+	printed(t, 3, `{"version": 1, "shard": {"index": 0, "count": 1}}`, "merge", "-")
+}
+
 func TestAFileThatCannotBeWrittenIsRefusedBeforeTheRun(t *testing.T) {
 	assert.Contains(t, printed(t, 2, "", "check", "--time", "1h", "--html", filepath.Join(t.TempDir(), "missing", "page.html")), "--html")
 }

@@ -117,7 +117,7 @@ func readLock(file string, r io.Reader) (*Lock, error) {
 		return nil, lines[0].Errorf(`a lock starts with "oblige lock %d"`, version)
 	}
 	if v > version {
-		return nil, lines[0].Errorf("lock version %d is newer than this oblige, which reads version %d", v, version)
+		return nil, lines[0].Errorf("%s", source.Newer("lock", v, version))
 	}
 	lock, seen := &Lock{}, map[string]bool{}
 	for _, line := range lines[1:] {

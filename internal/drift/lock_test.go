@@ -44,7 +44,7 @@ func TestBadLocks(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "a.lock: the lock is empty",
 		line:                                   `a.lock:1: a lock starts with "oblige lock 1"`,
-		"oblige lock 2":                        "a.lock:1: lock version 2 is newer",
+		"oblige lock 2":                        "a.lock:1: the lock is of version 2, newer",
 		head + "<<<<<<< HEAD":                  `a.lock:2: no line of a lock starts with "<<<<<<<"`,
 		head + "theorem a 01":                  `a.lock:2: expected "theorem NAME FINGERPRINT"`,
 		head + line + line:                     "a.lock:3: a is locked twice",

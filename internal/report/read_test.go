@@ -52,10 +52,12 @@ func TestTheFrozenFaultsResultStillOpens(t *testing.T) {
 
 func TestReadRefuses(t *testing.T) {
 	for text, cause := range map[string]string{
-		`[{"version": 99, "name": 1}]`: "r.json: the result is newer",
-		`[{"id": "from list"}]`:        "r.json: not the --json result",
-		"[\n{":                         "r.json:2: not JSON",
-		`[{"version": 1, "name": 1}]`:  "r.json: json: cannot unmarshal",
+		`[{"version": 99, "name": 1}]`:                  "r.json: the result is of version 99, newer",
+		`[{"id": "from list"}]`:                         "r.json: not the --json result",
+		"[\n{":                                          "r.json:2: not JSON",
+		`[{"version": 1, "name": 1}]`:                   "r.json:1: /0/name: the value is of the wrong type",
+		`[{"version": 1, "name": "f"}, {}]`:             "r.json: entry 2 is not the result of a fault",
+		`[{"version": 1, "name": "f", "caught": true}]`: `r.json: "f" is said to be caught, by nothing`,
 	} {
 		_, err := report.Read("r.json", strings.NewReader(text))
 		assert.ErrorContains(t, err, cause)

@@ -26,10 +26,11 @@ func (r *Report) Verdict() obligations.Verdict {
 	return Verdicts[slices.IndexFunc(Verdicts, func(v obligations.Verdict) bool { return slices.Contains(verdicts, v) })]
 }
 
-// CheckVerdict sums up the check. One that was interrupted has not passed.
+// CheckVerdict sums up the check. One that was interrupted or has no obligations
+// has not passed, nor has a shard: it is a part of the budget, and does not judge vacuity.
 func (r *Report) CheckVerdict() obligations.Verdict {
 	v := worst(r.Obligations())
-	if r.Check != nil && r.Check.Interrupted && !NeedsAttention(v) {
+	if c := r.Check; c != nil && (c.Interrupted || c.Shard != nil || len(c.Outcomes) == 0) && !NeedsAttention(v) {
 		return obligations.Undecided
 	}
 	return v

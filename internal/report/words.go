@@ -57,6 +57,9 @@ func (r *Report) Headline() string {
 		sentences = append(sentences, "Interrupted.")
 	}
 	if r.Check != nil {
+		if s := r.Check.Shard; s != nil {
+			sentences = append(sentences, fmt.Sprintf("Shard %v alone: only a merge can pass.", s))
+		}
 		switch all := r.Obligations(); {
 		case len(all) == 0:
 			sentences = append(sentences, "No obligation was checked.")
@@ -89,9 +92,6 @@ func (r *Report) Extent() string {
 	parts := []string{Plural(r.Check.Executions, "execution"), Plural(r.Check.Steps, "step")}
 	if slices.ContainsFunc(r.Check.Subjects, func(e props.Evidence) bool { return e.Method == props.Sampled }) {
 		parts = append(parts, fmt.Sprintf("seed %d", r.Check.Seed))
-	}
-	if s := r.Check.Shard; s != nil {
-		parts = append(parts, fmt.Sprintf("shard %d/%d", s.Index, s.Count))
 	}
 	return strings.Join(parts, ", ")
 }

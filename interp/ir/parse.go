@@ -94,7 +94,7 @@ func (p *parser) version() bool {
 		p.expected(`"ir"`)
 	}
 	if n := p.number(); n > Version {
-		p.fail("version %d of the IR is newer than this oblige, which reads version %d", n, Version)
+		p.fail("%s", source.Newer("program", int(n), Version))
 	}
 	p.endLine()
 	return true

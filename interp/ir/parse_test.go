@@ -70,7 +70,7 @@ func TestErrors(t *testing.T) {
 		"if 1\nfunc f()\nend":                "2: func cannot stand inside a block",
 		"global g -1":                        "1: expected a size or a string",
 		"global g 0x80000001":                "1: the globals take more than the limit",
-		"oblige ir 2":                        "1: version 2 of the IR is newer",
+		"oblige ir 2":                        "1: the program is of version 2, newer",
 		"oblige case 1":                      "1: this is a case, not a program",
 		strings.Repeat("if 1\n", 101):        "101: blocks nest deeper than the limit of 100",
 		strings.Repeat("\n", 4<<20+1):        " larger than the limit",
