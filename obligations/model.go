@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
+	"reflect"
 
 	"pgregory.net/rapid"
 )
@@ -65,11 +66,26 @@ func (o *Obligation[I]) CheckModel(seed uint64, n int) ModelResult {
 
 // instances yields those of n draws that meet every clause but the omitted one.
 func (o *Obligation[I]) instances(seed uint64, n int, omit Omit) iter.Seq[I] {
-	generator := rapid.Custom(func(t *rapid.T) I { return o.model(t, omit) })
+	// After a panic rapid draws again in silence, which would hide the instances that the model cannot build.
+	var panicked error
+	generator := rapid.Custom(func(t *rapid.T) I {
+		defer func() {
+			if p := recover(); p != nil {
+				if reflect.TypeOf(p).PkgPath() != reflect.TypeFor[rapid.T]().PkgPath() {
+					panicked = fmt.Errorf("%s: %v", o.info.ID, p)
+				}
+				panic(p)
+			}
+		}()
+		return o.model(t, omit)
+	})
 	return func(yield func(I) bool) {
 		seeds := rand.New(rand.NewPCG(seed, 0))
 		for range n {
 			instance := generator.Example(seeds.Int())
+			if panicked != nil {
+				panic(panicked)
+			}
 			if meets(o.picks, instance, omit) && meets(o.promises, instance, omit) && !yield(instance) {
 				return
 			}

@@ -62,3 +62,11 @@ func TestTheSeedDecidesTheResult(t *testing.T) {
 		require.Equal(t, seenInTime.CheckModel(seed, 5), seenInTime.CheckModel(seed, 5))
 	})
 }
+
+func TestAModelThatPanicsNowAndThenIsNotPassedOver(t *testing.T) {
+	o := obligations.New(obligations.Spec[int]{
+		ID: "toy/divides", Then: func(int) bool { return true },
+		Model: func(t *rapid.T, _ obligations.Omit) int { return 6 / rapid.IntRange(0, 3).Draw(t, "n") },
+	})
+	assert.PanicsWithError(t, "toy/divides: runtime error: integer divide by zero", func() { o.CheckModel(1, 100) })
+}

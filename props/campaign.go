@@ -22,7 +22,7 @@ type lane struct {
 	// enough, if set, ends the lane early.
 	enough func(total *tally) bool
 	// stop, if set, frees what next holds.
-	stop func()
+	stop func() error
 	// running counts the executions of long jobs that are not yet in total.
 	running atomic.Int64
 

@@ -129,12 +129,25 @@ func ReadCase(file string, r io.Reader, subjects ...*Subject) (*Case, error) {
 		}
 		body = body[:i]
 	}
-	sc, err := c.parse(body)
+	c.Scenario, err = watched(0, func(*worker) (string, error) {
+		sc, err := c.parse(body)
+		if err != nil {
+			return "", err
+		}
+		return sc.text(), nil
+	})
 	if err != nil {
-		return nil, err
+		return nil, c.named(err)
 	}
-	c.Scenario = sc.text()
 	return c, nil
+}
+
+// named puts the case's file before an error that has no place.
+func (c *Case) named(err error) error {
+	if _, placed := errors.AsType[*source.Error](err); placed || c.File == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", c.File, err)
 }
 
 // parse reads the lines of the scenario, and gives a place to an error that has none.

@@ -97,6 +97,7 @@ func FuzzReadCase(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		c, err := props.ReadCase("x", strings.NewReader(text), toy, fields)
 		if err != nil {
+			require.IsType(t, &source.Error{}, err)
 			return
 		}
 		again, err := props.ReadCase("x", strings.NewReader(c.String()), toy, fields)

@@ -303,7 +303,7 @@ func TestABrokenSpecIsAnErrorThatNamesItsCause(t *testing.T) {
 		generate := s.Generate
 		s.Generate = func(t *rapid.T) []op { return []op{generate(t)[0]} }
 	}))
-	assert.Regexp(t, `generator of scenarios panicked: .*out of range.* at props/check_test\.go`, err)
+	assert.Regexp(t, `Generate panicked: .*out of range.* at props/check_test\.go`, err)
 
 	for _, exit := range []func(*props.Env, []op){
 		func(*props.Env, []op) { runtime.Goexit() },

@@ -26,12 +26,12 @@ func (o *Options) counterexamples(ctx context.Context, executions int64, finding
 	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(shrinkGrace, cancel) })()
-	// A candidate that hangs ends the shrinking, and is not reported: it is not what was found.
+	// A candidate whose execution hangs ends the shrinking, and is not reported: it is not what was found.
 	_, err := team.each(graced, len(findings), func(ctx context.Context, w *worker, i int) {
 		ctx, cancel := within(ctx, o.ShrinkTime)
 		defer cancel()
 		if f := findings[i]; f.repeatable() {
-			shrink(ctx, w.runner(f.setup), f, best[i].Store)
+			shrink(polled{ctx, w}, w.runner(f.setup), f, best[i].Store)
 		}
 		shrunk.Add(1)
 	})
@@ -45,15 +45,27 @@ func (o *Options) counterexamples(ctx context.Context, executions int64, finding
 			told[i].Store(new(w.retell(best[i].Load(), f)))
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
 	var all []*Counterexample
 	for i := range findings {
 		if c := told[i].Load(); c != nil {
 			all = append(all, *c...)
-		} else {
-			all = append(all, best[i].Load().counterexample())
+			continue
 		}
+		c, err := o.untold(best[i].Load())
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, c)
 	}
-	return all, err
+	return all, nil
+}
+
+// untold is [finding.counterexample] for a caller that is no worker.
+func (o *Options) untold(f *finding) (*Counterexample, error) {
+	return watched(o.Patience, func(*worker) (*Counterexample, error) { return f.counterexample(), nil })
 }
 
 // repeatable reports whether running the finding again can show it again.

@@ -4,49 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"sync/atomic"
 	"time"
-)
 
-const (
-	defaultPatience = 10 * time.Second
-	// graceForAdvancing multiplies the patience with an execution that counts steps.
-	graceForAdvancing = 12
-	tickEvery         = 100 * time.Millisecond
+	"github.com/oblige/oblige/sched"
 )
 
 // worker is one goroutine of a crew, with the runners that it has started.
 type worker struct {
 	runners map[*setup]*runner
-	inHand  atomic.Pointer[inHand]
-}
-
-// inHand is what the watchdog knows of a worker.
-type inHand struct {
-	setup    *setup
-	scenario scenario
-	env      *Env
-}
-
-// pulse is the watchdog's last sight of a worker.
-type pulse struct {
-	inHand        *inHand
-	beat, strides uint64
-	// still counts the ticks for which one execution has been running.
-	still float64
-}
-
-func (p *pulse) take(w *worker) {
-	now := pulse{inHand: w.inHand.Load()}
-	if now.inHand != nil {
-		now.beat, now.strides = now.inHand.env.Sched.Beat(), now.inHand.env.strides.Load()
-	}
-	if now.beat%2 == 1 && now.beat == p.beat && now.inHand == p.inHand {
-		if now.still = p.still + 1; now.strides != p.strides {
-			now.still = p.still + 1.0/graceForAdvancing
-		}
-	}
-	*p = now
+	vitals
 }
 
 // runner returns the worker's runner for a setup.
@@ -60,43 +28,56 @@ func (w *worker) runner(s *setup) *runner {
 // halt unwinds a worker from [Env.Abort] or from an error in the subject's definition.
 type halt struct{ err error }
 
+// halted returns the error that a recovered panic stands for. A panic of oblige's own goes on.
+func halted(p any) error {
+	if p == nil {
+		return nil
+	}
+	if h, ok := p.(halt); ok {
+		return h.err
+	}
+	if err := panicInCallback(p, string(debug.Stack())); err != nil {
+		return err
+	}
+	panic(p)
+}
+
 func (w *worker) serve(ctx context.Context, job func(context.Context, *worker)) (err error) {
+	w.goroutine.Store(new(sched.Goroutine()))
+	defer w.goroutine.Store(nil)
+	defer func() { err = cmp.Or(err, halted(recover())) }()
 	defer func() {
 		for _, r := range w.runners {
 			r.close()
 		}
-		switch p := recover().(type) {
-		case nil:
-		case halt:
-			err = p.err
-		default:
-			panic(p)
-		}
 	}()
+	defer func() { err = halted(recover()) }()
 	job(ctx, w)
 	return nil
 }
 
 var errGoexit = errors.New("the subject ended its goroutine, as t.FailNow does; report a failure through an obligation or a panic")
 
-// crew is a set of workers under a watchdog.
+// crew is a set of workers under a watchdog. All of a subject's code runs on one.
 type crew struct {
 	size     int
 	patience time.Duration
+	// slow says that a job gives no sign of life, and so is given longer.
+	slow bool
 	// tick, if set, is called several times a second on the caller's goroutine.
 	tick func()
 }
 
-// run calls job once on each worker. If a subject hangs, the others are
-// cancelled, and its worker is abandoned: Go cannot end a goroutine.
+// run calls job once on each worker. If a subject hangs, the others are cancelled, and
+// its worker is abandoned: Go cannot end a goroutine. A hang outside an execution is an error.
 func (c crew) run(ctx context.Context, job func(context.Context, *worker)) (stuck *finding, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	workers := make([]*worker, c.size)
+	dog := c.watchdog()
 	ended := make(chan error, c.size)
-	for i := range workers {
+	for range c.size {
 		w := &worker{runners: map[*setup]*runner{}}
-		workers[i] = w
+		dog.pulses = append(dog.pulses, pulse{of: &w.vitals})
 		go func() {
 			err := errGoexit
 			defer func() { ended <- err }()
@@ -106,9 +87,6 @@ func (c crew) run(ctx context.Context, job func(context.Context, *worker)) (stuc
 
 	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
-	// Ticks are counted, not the clock, so that a suspended process is not taken for a stuck one.
-	limit := max(1, float64(cmp.Or(c.patience, defaultPatience)/tickEvery))
-	pulses := make([]pulse, c.size)
 	for running, hung := c.size, 0; running > hung; {
 		select {
 		case e := <-ended:
@@ -117,23 +95,15 @@ func (c crew) run(ctx context.Context, job func(context.Context, *worker)) (stuc
 				cancel()
 			}
 		case <-ticker.C:
-			hung = 0
-			for i, w := range workers {
-				p := &pulses[i]
-				if p.take(w); p.still < limit {
-					continue
-				}
-				if hung++; stuck == nil {
-					stuck = &finding{setup: p.inHand.setup, scenario: p.inHand.scenario, violation: stuckViolation(p.inHand.env.Sched.Stuck())}
-					cancel()
-				}
+			if hung = dog.look(); hung > 0 {
+				cancel()
 			}
 			if c.tick != nil {
 				c.tick()
 			}
 		}
 	}
-	return stuck, err
+	return dog.stuck, cmp.Or(err, dog.err)
 }
 
 // each calls job for 0 to n-1, spread over the workers.
@@ -142,7 +112,23 @@ func (c crew) each(ctx context.Context, n int, job func(context.Context, *worker
 	c.size = min(c.size, n)
 	return c.run(ctx, func(ctx context.Context, w *worker) {
 		for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			w.moves.Add(1)
 			job(ctx, w, i)
 		}
 	})
+}
+
+// watched calls f, which calls a subject outside any execution, on a worker of its own.
+func watched[T any](patience time.Duration, f func(*worker) (T, error)) (T, error) {
+	var value, none T
+	_, err := crew{size: 1, patience: patience}.run(context.Background(), func(_ context.Context, w *worker) {
+		var err error
+		if value, err = f(w); err != nil {
+			panic(halt{err})
+		}
+	})
+	if err != nil {
+		return none, err
+	}
+	return value, nil
 }

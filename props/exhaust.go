@@ -90,12 +90,13 @@ func (o *Options) whyCut(ctx context.Context, l *lane) string {
 
 // exhaust runs the lanes of an exhaustive search. describe fills in the bounds of each.
 func (o *Options) exhaust(ctx context.Context, lanes []*lane, describe func(*lane, *Evidence)) (*Result, []*finding, error) {
+	_, err := o.search(ctx, "exploring", lanes...)
 	var subjects []*Subject
 	for _, l := range lanes {
-		defer l.stop()
+		err = cmp.Or(err, l.stop())
 		subjects = append(subjects, l.setup.subject)
 	}
-	if _, err := o.search(ctx, "exploring", lanes...); err != nil {
+	if err != nil {
 		return nil, nil, err
 	}
 	r := o.newResult(ctx, subjects)
@@ -109,43 +110,18 @@ func (o *Options) exhaust(ctx context.Context, lanes []*lane, describe func(*lan
 	return r, findings, err
 }
 
-// sized is a scenario with its number of operations.
-type sized struct {
-	scenario scenario
-	ops      int
-}
-
-// upTo yields the small scenarios, smallest first.
-func (s *Subject) upTo(ops int) iter.Seq[sized] {
-	return func(yield func(sized) bool) {
-		for n := 1; n <= ops && s.small != nil; n++ {
-			for sc := range s.small(n) {
-				if !yield(sized{sc, n}) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // exhausting returns the lane that explores this shard's share of the scenarios.
 func (o *Options) exhausting(s *setup, scenarios iter.Seq[sized]) *lane {
-	pull, stop := iter.Pull(scenarios)
-	l := &lane{setup: s, stop: stop}
+	list := newLister(o, scenarios)
+	l := &lane{setup: s, stop: list.close}
 	if o.Runs > 0 {
 		l.enough = func(t *tally) bool { return t.executions > o.Runs }
 	}
-	shard, number := o.shard(), int64(0)
+	shard := o.shard()
 	l.next = func() job {
-		var mine []sized
-		for len(mine) < scenariosPerJob {
-			next, ok := pull()
-			if !ok {
-				break
-			}
-			if number++; (number-1)/scenariosPerJob%int64(shard.Count) == int64(shard.Index) {
-				mine = append(mine, next)
-			}
+		mine := list.next()
+		if list.err != nil {
+			panic(halt{list.err})
 		}
 		if mine == nil {
 			return nil

@@ -13,6 +13,9 @@ import (
 // SeedDir is where rapid keeps the .fail files of a test.
 var SeedDir = seedDir
 
+// DefaultPatience is that of the entry points which take no options.
+var DefaultPatience = &defaultPatience
+
 // RunTest is [Test] with faults on.
 func RunTest(t *testing.T, s *Subject, faults ...string) {
 	t.Helper()

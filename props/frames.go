@@ -40,7 +40,7 @@ func packageOf(function string) string {
 // machinery reports whether a package is Go's or the checker's, and so no part of a subject.
 func machinery(pkg string) bool {
 	switch pkg {
-	case module + "props", module + "sched", module + "obligations":
+	case module + "props", module + "sched", module + "obligations", "pgregory.net/rapid":
 		return true
 	}
 	first, _, _ := strings.Cut(pkg, "/")

@@ -24,6 +24,8 @@ func TestToy(t *testing.T) {
 		s := *toy
 		s.Obligations = []obligations.Statement{nothingLost}
 		props.Test(t, &s)
+	case "start-panics":
+		props.Test(t, variant(func(s *props.Spec[[]op]) { s.Start = func(*props.Env) func([]op) { panic("oops") } }))
 	case "faults":
 		props.TestFaults(t, variant(func(s *props.Spec[[]op]) { s.Faults = []props.Fault{{Name: "toy/no-lock"}, {Name: "toy/harmless"}} }))
 	case "cases":
@@ -86,6 +88,11 @@ func TestWhatElseFailsATest(t *testing.T) {
 	out, passed = goTest(t, t.TempDir(), "vacuous")
 	assert.False(t, passed)
 	assert.Contains(t, out, "bank/nothing_lost is vacuous")
+
+	out, passed = goTest(t, t.TempDir(), "start-panics")
+	assert.False(t, passed)
+	assert.Contains(t, out, "the subject's Start panicked: oops, in ")
+	assert.NotContains(t, out, "goroutine ")
 
 	out, _ = goTest(t, t.TempDir(), "faults")
 	assert.Contains(t, out, "--- PASS: TestToy/no-lock")

@@ -68,12 +68,15 @@ func panicSite(stack string) string {
 
 // stuckViolation names the cause of a hang, given the stack of the goroutine that hangs.
 func stuckViolation(stack string) obligations.Violation {
+	return mishapViolation(Stuck, "it "+hangOf(stack, "spins without giving the scheduler a turn", "blocks outside the scheduler")+topFrame(stack))
+}
+
+// hangOf picks the words for a goroutine that hangs, and adds what it blocks on.
+func hangOf(stack, spins, blocks string) string {
 	head, _, _ := strings.Cut(stack, "\n")
 	_, state, _ := strings.Cut(strings.TrimSuffix(head, "]:"), "[")
-	state, _, _ = strings.Cut(state, ",")
-	cause := "it blocks outside the scheduler (" + state + ")"
-	if state == "running" || state == "runnable" || state == "" {
-		cause = "it spins without giving the scheduler a turn"
+	if state, _, _ = strings.Cut(state, ","); state == "running" || state == "runnable" || state == "" {
+		return spins
 	}
-	return mishapViolation(Stuck, cause+topFrame(stack))
+	return blocks + " (" + state + ")"
 }

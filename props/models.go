@@ -34,14 +34,18 @@ func checkModels(ctx context.Context, o *Options, subjects []*Subject) (map[*obl
 	}
 	results := make([]*obligations.ModelResult, len(mine))
 	team := o.crew(func() Progress { return Progress{Doing: "model instances"} })
+	team.slow = true
 	_, err := team.each(ctx, len(mine), func(_ context.Context, _ *worker, i int) {
 		results[i] = new(mine[i].CheckModel(o.Seed, n))
 	})
+	if err != nil {
+		return nil, err
+	}
 	models := map[*obligations.Info]*obligations.ModelResult{}
 	for i, statement := range mine {
 		models[statement.Info()] = results[i]
 	}
-	return models, err
+	return models, nil
 }
 
 // addModel adds what the model instances showed, if there were any.

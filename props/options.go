@@ -46,7 +46,8 @@ type Options struct {
 
 	// ShrinkTime, if set, cuts shrinking short.
 	ShrinkTime time.Duration
-	// Patience is how long one execution may take before it is [Stuck]. If 0, it is 10 seconds.
+	// Patience is how long one execution may take before it is [Stuck], and
+	// how long any other call of the subject may. If 0, it is 10 seconds.
 	Patience time.Duration
 	// Progress, if set, is called several times a second.
 	Progress func(Progress)

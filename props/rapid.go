@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -48,6 +49,7 @@ func (p *property) check(t *rapid.T) {
 		return
 	}
 	p.draws--
+	p.r.worker.moves.Add(1)
 	d := p.r.subject.generator.Draw(t, "scenario")
 	if d.err != nil {
 		t.Skip(d.err)
@@ -73,20 +75,18 @@ type carryOn struct{ rapid.TB }
 
 func (carryOn) FailNow() {}
 
-// checkWithRapid lets rapid try its saved .fail files and so many fresh draws. It returns what failed last.
+// checkWithRapid lets rapid try its saved .fail files and so many fresh draws. It returns what failed last, or else what hung.
 func checkWithRapid(t rapid.TB, s *setup, id string, draws int) *finding {
 	t.Helper()
 	p := &property{id: id, draws: draws, failed: map[string]*finding{}}
-	w := &worker{runners: map[*setup]*runner{}}
-	err := w.serve(context.Background(), func(context.Context, *worker) {
-		t.Helper()
+	stuck, err := crew{size: 1}.run(context.Background(), func(_ context.Context, w *worker) {
 		p.r = w.runner(s)
 		rapid.Check(carryOn{t}, p.check)
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p.last
+	return cmp.Or(p.last, stuck)
 }
 
 // reportToRapid has rapid draw a finding again, shrink it, report it and save it.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -36,16 +35,18 @@ func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
 	team := o.crew(nil)
 	team.size = 1
 	stuck, err := team.run(context.WithoutCancel(ctx), func(_ context.Context, w *worker) { p.run(ctx, w) })
-	if _, placed := errors.AsType[*source.Error](err); err != nil && !placed && c.File != "" {
-		return nil, fmt.Errorf("%s: %w", c.File, err)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, c.named(err)
 	}
 	if stuck != nil {
 		if c.mustFail() && !c.expects(stuck.violation) {
 			return nil, c.failsOtherwise("it hung instead: " + stuck.violation.Values)
 		}
-		p = &replayer{total: newTally(s.subject), found: []*Counterexample{stuck.counterexample()}}
+		hang, err := o.untold(stuck)
+		if err != nil {
+			return nil, err
+		}
+		p = &replayer{total: newTally(s.subject), found: []*Counterexample{hang}}
 	}
 
 	r := o.newResult(ctx, nil)
@@ -74,9 +75,9 @@ func (c *Case) load(o *Options) (*setup, scenario, error) {
 	if err := o.begin(c.Subject); err != nil {
 		return nil, nil, err
 	}
-	sc, err := c.parse(source.Lines("", c.Scenario))
+	sc, err := watched(o.Patience, func(*worker) (scenario, error) { return c.parse(source.Lines("", c.Scenario)) })
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, c.named(err)
 	}
 	subject := *c.Subject
 	if refuted := c.refutes(); refuted != nil {

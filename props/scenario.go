@@ -30,7 +30,7 @@ type draw struct {
 }
 
 // catch keeps a generator's panic, after which rapid would draw again in silence. rapid's own panics pass.
-func (d *draw) catch() {
+func (d *draw) catch(t *rapid.T) {
 	p := recover()
 	if p == nil {
 		return
@@ -38,7 +38,9 @@ func (d *draw) catch() {
 	if reflect.TypeOf(p).PkgPath() == reflect.TypeFor[rapid.T]().PkgPath() {
 		panic(p)
 	}
-	d.err = fmt.Errorf("the generator of scenarios panicked: %v%s", p, panicSite(string(debug.Stack())))
+	d.err = fmt.Errorf("the subject's Generate panicked: %v%s", p, panicSite(string(debug.Stack())))
+	// rapid also rejects a draw that took nothing from it.
+	d.seed = drawSeed(t)
 }
 
 // GoString is what rapid's report shows.
@@ -62,6 +64,11 @@ func drawSeed(t *rapid.T) (seed uint64) {
 type typed[S any] struct {
 	spec  *Spec[S]
 	value S
+}
+
+func (spec *Spec[S]) parse(lines []source.Line) (scenario, error) {
+	value, err := spec.Parse(lines)
+	return &typed[S]{spec, value}, err
 }
 
 func (t *typed[S]) text() string {

@@ -64,7 +64,8 @@ type About struct {
 	Notes string
 }
 
-// Spec is an implementation with its scenarios, of type S.
+// Spec is an implementation with its scenarios, of type S. If one of its functions
+// panics or hangs outside an execution, the campaign ends with an error that names it.
 type Spec[S any] struct {
 	About
 	// Generate draws a scenario. It knows nothing of which faults are on.
@@ -119,13 +120,10 @@ func Define[S any](spec Spec[S]) *Subject {
 	s.Runs = cmp.Or(s.Runs, defaultRuns)
 	s.Sweep = cmp.Or(s.Sweep, defaultSweep)
 	s.generator = rapid.Custom(func(t *rapid.T) (d draw) {
-		defer d.catch()
+		defer d.catch(t)
 		return draw{scenario: &typed[S]{&spec, spec.Generate(t)}, seed: drawSeed(t)}
 	})
-	s.parse = func(lines []source.Line) (scenario, error) {
-		value, err := spec.Parse(lines)
-		return &typed[S]{&spec, value}, err
-	}
+	s.parse = spec.parse
 	if spec.Small != nil {
 		s.small = func(ops int) iter.Seq[scenario] { return erase(&spec, spec.Small(ops)) }
 	}

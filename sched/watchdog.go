@@ -2,7 +2,6 @@ package sched
 
 import (
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -31,8 +30,7 @@ func (w *watchdog) end() { w.beat.Add(1) }
 
 // enrol notes that the calling goroutine is f.
 func (w *watchdog) enrol(f *fibre) {
-	var head [64]byte
-	f.goroutine, _, _ = strings.Cut(string(head[:runtime.Stack(head[:], false)]), " [")
+	f.goroutine = Goroutine()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.goroutines = append(w.goroutines, f.goroutine)
@@ -46,15 +44,31 @@ func (s *Scheduler) Beat() uint64 { return s.watchdog.beat.Load() }
 // goroutine which first called Execute. Any goroutine may call it. A stuck
 // scheduler cannot be closed or used again.
 func (s *Scheduler) Stuck() string {
-	dump := make([]byte, 16<<20)
-	dump = dump[:runtime.Stack(dump, true)]
+	stacks := Stacks()
 	s.watchdog.mu.Lock()
 	defer s.watchdog.mu.Unlock()
-	for stack := range strings.SplitSeq(string(dump), "\n\n") {
-		name, state, _ := strings.Cut(stack, " [")
-		if slices.Contains(s.watchdog.goroutines, name) && !strings.HasPrefix(state, "coroutine") {
+	for _, name := range s.watchdog.goroutines {
+		if stack, ok := stacks[name]; ok && !strings.HasPrefix(stack, name+" [coroutine") {
 			return strings.Clone(stack)
 		}
 	}
 	return ""
+}
+
+// Goroutine is the runtime's name for the calling goroutine, for a watchdog to look up in [Stacks].
+func Goroutine() string {
+	var head [64]byte
+	name, _, _ := strings.Cut(string(head[:runtime.Stack(head[:], false)]), " [")
+	return name
+}
+
+// Stacks prints the stack of each goroutine, under its name. It stops the world.
+func Stacks() map[string]string {
+	dump := make([]byte, 16<<20)
+	stacks := map[string]string{}
+	for stack := range strings.SplitSeq(string(dump[:runtime.Stack(dump, true)]), "\n\n") {
+		name, _, _ := strings.Cut(stack, " [")
+		stacks[name] = stack
+	}
+	return stacks
 }
