@@ -150,7 +150,7 @@ func TestSeeds(t *testing.T) {
 				require.NoError(t, os.RemoveAll(props.SeedDir(t.Name())))
 				require.NoError(t, props.SaveSeed(expectingFailure{t}, s, id, fault))
 			}
-			assert.True(t, fails(fault), "the seed of %s is missing or stale: run make cases", fault)
+			require.True(t, fails(fault), "the seed of %s is missing or stale: run make cases", fault)
 			assert.False(t, fails(), "the reference fails on the seed of %s", fault)
 		})
 	}

@@ -40,7 +40,11 @@ func NewYRCWriter(out io.Writer, c lemmas.Constants) *Writer {
 func (w *Writer) Heap(e heap.Event) { w.write(fromHeap(e), false) }
 
 // YRC writes an event of a YRC collector, or of its program.
-func (w *Writer) YRC(e *yrc.Event) { w.write(fromYRC(e), true) }
+func (w *Writer) YRC(e *yrc.Event) {
+	if !e.Kind.OfEntry() {
+		w.write(fromYRC(e), true)
+	}
+}
 
 // End completes the trace of a run. If the run has a result, a deadlock,
 // livelock or panic in it is recorded first, since no event shows those.

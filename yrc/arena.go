@@ -61,6 +61,9 @@ func (a *arena) reset(fields int) {
 
 func (a *arena) word(c Cell, i int) *sched.Word {
 	at := c.address()
+	if at == 0 {
+		panic("yrc: nil dereference")
+	}
 	return &(*a.chunks[at>>chunkBits].Load())[int(at%(1<<chunkBits))*a.stride+i]
 }
 

@@ -76,6 +76,7 @@ func (t *Thread) gather(stripes []*stripe) {
 		t.drain(s)
 	}
 	t.adoptOrphans()
+	t.emit(Event{Kind: Gathered, Value: len(t.candidates)})
 }
 
 func (t *Thread) takeSlice(keepBelow int) {

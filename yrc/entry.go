@@ -48,14 +48,6 @@ func (t *Thread) collectCycles() {
 	}
 }
 
-func (t *Thread) loadThreshold() int {
-	return int(t.cpu.Load(&t.h.threshold, sched.Plain, "threshold.load"))
-}
-
-func (t *Thread) setThreshold(n int) {
-	t.cpu.Store(&t.h.threshold, uint64(n), sched.Plain, "threshold.store")
-}
-
 // adapt lowers the threshold while collections pay, and raises it while they
 // mostly trace live cells.
 func (c *Config) adapt(threshold, dead, captured, roots int) int {

@@ -64,6 +64,16 @@ const (
 	Settled                           // every live thread ran full collections until two rounds freed nothing
 )
 
+// Events that tell what an entry point did. Traces leave them out.
+const (
+	Gathered      Kind = Settled + 1 + iota // Value: the thread's candidates after a drain
+	ThresholdRead                           // Value: a load of rootsThreshold
+	ThresholdSet                            // Value: a store to it
+)
+
+// OfEntry reports whether k is one of those.
+func (k Kind) OfEntry() bool { return k >= Gathered }
+
 // Event is one observation. The collector reuses it: copy it to keep it.
 type Event struct {
 	Kind         Kind

@@ -114,6 +114,17 @@ func (t *Thread) slotsInPlay(at string) int {
 	return n
 }
 
+func (t *Thread) loadThreshold() int {
+	n := int(t.cpu.Load(&t.h.threshold, sched.Plain, "threshold.load"))
+	t.emit(Event{Kind: ThresholdRead, Value: n})
+	return n
+}
+
+func (t *Thread) setThreshold(n int) {
+	t.cpu.Store(&t.h.threshold, uint64(n), sched.Plain, "threshold.store")
+	t.emit(Event{Kind: ThresholdSet, Value: n})
+}
+
 // rankedLock is a mutex with its place in the lock order.
 type rankedLock struct {
 	sched.Mutex

@@ -69,14 +69,20 @@ func (m *Monitor) descended(t *thread, from, to *cell, r ClaimResult) {
 	noInternalPruneFromRoots.Check(m.judge, i)
 }
 
-// checkStamps judges each SCC in which the commit stored any stamp.
+// checkStamps judges whether the commit stamped each SCC, and how.
 func (m *Monitor) checkStamps(t *thread) {
 	for rest := t.members; len(rest) > 0; {
-		n, stamped := 0, false
-		for ; n < len(rest) && t.nodes[rest[n]].scc == t.nodes[rest[0]].scc; n++ {
-			stamped = stamped || t.nodes[rest[n]].stamped
+		first, n := &t.nodes[rest[0]], 0
+		i := survivor{x: first.cell.name}
+		if verdicts := t.peer.verdicts; first.scc >= 0 && first.scc < len(verdicts) {
+			i.demoted = verdicts[first.scc].demoted
 		}
-		if stamped {
+		for ; n < len(rest) && t.nodes[rest[n]].scc == first.scc; n++ {
+			member := &t.nodes[rest[n]]
+			i.stamped, i.dead = i.stamped || member.stamped, i.dead || member.dead
+			i.pruned, i.peeked = i.pruned || member.pruned, i.peeked || member.peeked
+		}
+		if cleanSurvivorsStamped.Check(m.judge, i); i.stamped {
 			m.checkStamping(t, rest[:n])
 		}
 		rest = rest[n:]

@@ -43,6 +43,9 @@ func (m *Monitor) decided(t *thread, c *cell, from yrc.ID, r ClaimResult) {
 		return
 	case Prune:
 		m.reach(EdgePruned)
+		if source := m.cell(from); source.owner == col {
+			t.nodes[source.node].pruned = true
+		}
 	}
 	if from != 0 {
 		m.descended(t, m.cell(from), c, r)

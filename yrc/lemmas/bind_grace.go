@@ -71,9 +71,10 @@ func (m *Monitor) checkExposure(col *collection, c *cell, deref Time) {
 func (m *Monitor) validated(t *thread) {
 	col := t.current
 	col.commitT = m.now
-	for _, n := range t.nodes {
+	for x := range t.nodes {
+		n := &t.nodes[x]
 		c := n.cell
-		if c.owner == col {
+		if n.peeked, n.dead = c.peeked, c.batch == col; c.owner == col {
 			m.checkInterference(c)
 		}
 		if c.batch == col {

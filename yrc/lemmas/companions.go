@@ -18,6 +18,8 @@ func (m *Monitor) Observe(e *yrc.Event) error {
 		return m.observe(e)
 	}
 	switch e.Kind {
+	case yrc.Gathered, yrc.ThresholdRead, yrc.ThresholdSet:
+		return nil
 	// These are judged against the state that they change.
 	case yrc.Allocated, yrc.Held, yrc.Released, yrc.Stored:
 		m.mutating(m.thread(e.Thread), e)

@@ -48,7 +48,7 @@ var tarjanTheorems = []obligations.Statement{
 }
 
 // ours lists what the proofs rely on or leave open, and the reference keeps.
-var ours = []obligations.Statement{claimDecisionFollowed, decrementLeavesTrace, unlinkLeavesTrace, deadCellsUnlisted, countsExact}
+var ours = []obligations.Statement{claimDecisionFollowed, decrementLeavesTrace, unlinkLeavesTrace, deadCellsUnlisted, countsExact, cleanSurvivorsStamped}
 
 // progress lists what the proofs leave open about progress, and the reference keeps.
 var progress = []obligations.Statement{
@@ -61,7 +61,7 @@ var refutedProgress = []obligations.Statement{
 	floatWithinTwoEpochs, destructorLagsOneCollection, slotRetentionBounded, slotWaitBounded, sequenceWaitBounded,
 }
 
-// All lists every obligation of suite yrc.
+// All lists the obligations that a [Monitor] judges: all of suite yrc but the [Entries].
 var All = slices.Concat(optTheorems, safetyTheorems, tarjanTheorems, ours, progress)
 
 // Refuted lists statements that the proofs' comments suggest and YRC does not keep.

@@ -86,3 +86,21 @@ func TestAResurrectedCellBreaksHstable(t *testing.T) {
 	require.Len(t, judge.Violations(), 1)
 	assert.Equal(t, "hstable", judge.Violations()[0].Broken)
 }
+
+func TestASurvivorWithoutItsStampIsReported(t *testing.T) {
+	judge := obligations.NewJudge(cleanSurvivorsStamped)
+	m := NewMonitor(judge, heap.NewMonitor(judge))
+	m.Reset(Constants{MaxPar: 1, PromoteAge: 3, AgeCap: 1000})
+	for _, e := range []yrc.Event{
+		{Kind: yrc.Allocated, Cell: 1},
+		{Kind: yrc.Began, Value: 1, Word: yrc.StampWord(0, 0)},
+		{Kind: yrc.ClaimWrote, Cell: 1, Word: yrc.TagWord(1, 0)},
+		{Kind: yrc.Grouped, Cell: 1},
+		{Kind: yrc.Validated},
+		{Kind: yrc.Finished},
+	} {
+		require.NoError(t, m.Observe(&e))
+	}
+	require.Len(t, judge.Violations(), 1)
+	assert.Contains(t, judge.Violations()[0].Values, "stamped: false")
+}

@@ -62,6 +62,27 @@ var countsExact = New(Spec[count]{
 	Then:  func(i count) bool { return i.refs == i.real },
 })
 
+// survivor is an SCC after the commit of its collection.
+type survivor struct {
+	x                                      cellName
+	dead, pruned, peeked, demoted, stamped bool
+}
+
+func (i survivor) String() string {
+	return fmt.Sprintf("the SCC of %v is dead: %t, pruned: %t, peeked: %t, demoted: %t, stamped: %t", i.x, i.dead, i.pruned, i.peeked, i.demoted, i.stamped)
+}
+
+var cleanSurvivorsStamped = New(Spec[survivor]{
+	ID: "yrc/clean_survivors_stamped", Ours: true,
+	Gloss: "A commit stamps no SCC that is dead, has a pruned edge or was peeked. It stamps every other, unless that was demoted.",
+	Then: func(i survivor) bool {
+		if i.dead || i.pruned || i.peeked {
+			return !i.stamped
+		}
+		return i.stamped || i.demoted
+	},
+})
+
 // What the proofs' comments suggest, and a committed case refutes.
 
 var noInternalPruneFromRoots = New(Spec[*descent]{

@@ -123,6 +123,8 @@ type node struct {
 	// after is the last word that the commit stored, or else before.
 	after   yrc.ClaimWord
 	stamped bool
+	// pruned: an edge of it was not followed. peeked and dead are as at commitT.
+	pruned, peeked, dead bool
 }
 
 type slot struct {

@@ -45,6 +45,8 @@ var spellings = [...]string{
 	opPartial: "partial N",
 	opPrepare: "prepare",
 	opExit:    "exit",
+	opEnable:  "enable",
+	opDisable: "disable",
 }
 
 func (s *scenario) spell(o op) string {

@@ -30,6 +30,9 @@ func generate(t *rapid.T) *scenario {
 	b.configure()
 	b.mix()
 	b.shape()
+	if b.oneIn(32) {
+		b.lengthen()
+	}
 	b.distribute()
 	for range pick(d, 0, 0, 0, 0, 1, 1, 2, 4) {
 		if thread := b.below(b.threadCount); b.oneIn(2) {
@@ -62,6 +65,7 @@ func (b *builder) configure() {
 		{knobPolymorphic, 4, []int{1}},
 		{knobDirectIncs, 8, []int{1}},
 		{knobNoSolo, 2, []int{1}},
+		{knobDestructors, 16, []int{1}},
 	} {
 		if b.oneIn(k.oneIn) {
 			b.settings[k.knob] = pick(b.dice, k.values...)
@@ -120,6 +124,17 @@ func (b *builder) shape() {
 			b.add(op{kind: opCopy, v: root, w: root})
 			b.add(op{kind: opPartial})
 		}
+	}
+}
+
+// lengthen puts a chain of cells before the first variable's, so that a capture goes deep from few roots.
+func (b *builder) lengthen() {
+	const first, spare = 0, sketchVariables - 1
+	for range 2 + b.below(8) {
+		b.add(op{kind: opNew, v: spare})
+		b.add(op{kind: opMoveIn, v: spare, w: first})
+		b.add(op{kind: opNew, v: first})
+		b.add(op{kind: opMoveIn, v: first, w: spare})
 	}
 }
 
@@ -186,6 +201,10 @@ func (b *builder) collect(thread int) {
 	o := op{kind: pick(b.dice, opPartial, opPartial, opPartial, opPartial, opPartial, opCollect, opCollect, opPrepare), thread: thread}
 	if o.kind == opPartial && b.oneIn(8) {
 		o.n = 1
+	}
+	// Only a short queue fills, and so looks at the threshold.
+	if b.settings[knobQueue] <= 2 && b.oneIn(4) {
+		b.add(op{kind: pick(b.dice, opEnable, opEnable, opDisable), thread: thread})
 	}
 	b.add(o)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/oblige/oblige/heap"
 	"github.com/oblige/oblige/sched"
 	"github.com/oblige/oblige/yrc"
+	"github.com/oblige/oblige/yrc/lemmas"
 )
 
 // mutator is one thread of a scenario. It tells the shadow graph of each
@@ -56,9 +57,29 @@ func (m *mutator) do(o op) {
 	if story := m.runner.story; story != nil {
 		story.operation(o)
 	}
+	if o.kind == opExit {
+		for v := range m.vars {
+			m.call(op{kind: opDrop, v: v})
+		}
+	}
+	m.call(o)
+}
+
+// entries are the ways in that the operations take. The rest only mutate.
+var entries = [len(spellings)]lemmas.Entry{
+	opCollect: lemmas.FullCollect, opPartial: lemmas.PartialCollect, opPrepare: lemmas.Prepare,
+	opExit: lemmas.Exit, opEnable: lemmas.Enable, opDisable: lemmas.Disable,
+}
+
+func (m *mutator) call(o op) {
+	calls, entry, result := m.runner.calls, entries[o.kind], 0
+	if o.fenced {
+		entry = lemmas.InSequence
+	}
+	calls.Enter(m.id, entry, o.n)
 	switch o.kind {
 	case opNew:
-		c := m.New(0)
+		c := m.New(payload)
 		m.emit(yrc.Held, c.ID())
 		m.set(o.v, c)
 	case opCopy:
@@ -69,7 +90,7 @@ func (m *mutator) do(o op) {
 		m.set(o.v, 0)
 	case opAssign, opClear, opMoveIn:
 		if o.fenced {
-			m.InSequence(func() { m.write(o) })
+			m.InSequence(func() { calls.Changed(m.id); m.write(o) })
 		} else {
 			m.write(o)
 		}
@@ -87,14 +108,16 @@ func (m *mutator) do(o op) {
 	case opPartial:
 		m.PartialCollect(o.n)
 	case opPrepare:
-		m.Prepare()
+		result = m.Prepare()
+	case opEnable:
+		m.Enable()
+	case opDisable:
+		m.Disable()
 	case opExit:
-		for v := range m.vars {
-			m.set(v, 0)
-		}
 		m.Exit()
 		m.exited = true
 	}
+	calls.Leave(m.id, result)
 }
 
 // shared is the cell that the first other thread holds in the variable.
@@ -152,8 +175,8 @@ func (m *mutator) observeMove(stored yrc.Event) {
 
 func (m *mutator) readBack() {
 	for _, c := range m.vars {
-		for field := 0; c != 0 && field < m.runner.config.Fields; field++ {
-			m.Field(c, field)
+		if c != 0 {
+			m.runner.read(&m.Thread, c)
 		}
 	}
 }

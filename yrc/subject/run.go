@@ -18,6 +18,7 @@ type runner struct {
 	heap    *yrc.Heap
 	shadow  *heap.Monitor
 	monitor *lemmas.Monitor
+	calls   *lemmas.CallMonitor
 	order   order
 	story   *story
 	export  *trace.Writer
@@ -31,6 +32,8 @@ type runner struct {
 	programs [maxThreads]func(*sched.Thread)
 	// alone is the mutator whose turn it is in the set-up and the wind-down, or -1.
 	alone int
+	// destroyed counts the destructors that have run.
+	destroyed int
 
 	// A program may copy what it reads from a field only if no other thread
 	// overwrites the field meanwhile. Fields that need it get a lock.
@@ -47,6 +50,7 @@ func newRunner(env *props.Env) *runner {
 	}
 	r.listen = r.observe
 	r.monitor = lemmas.NewMonitor(env.Judge, r.shadow)
+	r.calls = lemmas.NewCallMonitor(env.Judge)
 	r.monitor.Reached = func(s lemmas.Situation) { env.Reached(int(s)) }
 	r.heap.WatchSlots(env.Sched, maxSlots, func(writer *sched.Thread) int {
 		if r.alone >= 0 {
@@ -67,12 +71,17 @@ func (r *runner) run(s *scenario) {
 	if s != r.scenario {
 		r.load(s)
 	}
-	r.heap.Reset(r.config)
-	r.monitor.Reset(lemmas.Constants{MaxPar: r.config.MaxPar, PromoteAge: r.config.PromoteAge, AgeCap: r.config.AgeCap})
+	c := &r.config
+	r.heap.Reset(*c)
+	r.monitor.Reset(lemmas.Constants{MaxPar: c.MaxPar, PromoteAge: c.PromoteAge, AgeCap: c.AgeCap})
+	r.calls.Reset(lemmas.Policy{
+		NumStripes: c.NumStripes, EpochLen: c.EpochLen, NoSolo: c.NoSolo,
+		Threshold: c.Threshold, MinThreshold: c.MinThreshold, MaxThreshold: c.MaxThreshold,
+	}, len(r.mutators))
 	if out := r.env.Export(); out != nil {
 		r.export = trace.NewYRCWriter(out, r.monitor.Constants)
 	}
-	r.locks, r.story, r.shadow.Name = [maxFields]sched.Mutex{}, nil, nil
+	r.locks, r.story, r.shadow.Name, r.destroyed = [maxFields]sched.Mutex{}, nil, nil, 0
 	for i := range r.mutators {
 		r.mutators[i].reset()
 	}
@@ -82,7 +91,7 @@ func (r *runner) run(s *scenario) {
 	}
 
 	r.env.Sched.Alone(r.setUp)
-	r.alone = -1
+	r.alone, r.calls.Alone = -1, false
 	r.env.Sched.Run(r.programs[:len(r.mutators)]...)
 	r.env.Sched.Alone(r.windDown)
 }
@@ -92,6 +101,9 @@ func (r *runner) load(s *scenario) {
 	r.scenario, r.config = s, s.config()
 	r.config.Faults |= r.faults
 	r.config.Observe = r.listen
+	if s.settings[knobDestructors] == 1 {
+		r.config.Destructor = r.destroy
+	}
 	r.mutators = r.all[:r.config.FenceCounters]
 	r.racy = [maxFields]bool{}
 	for _, program := range s.threads {
@@ -109,7 +121,7 @@ func (r *runner) load(s *scenario) {
 
 // turn lets a mutator act while the others stand still.
 func (r *runner) turn(id int, cpu *sched.Thread) *mutator {
-	r.alone = id
+	r.alone, r.calls.Alone = id, true
 	r.mutators[id].on(cpu)
 	return &r.mutators[id]
 }
@@ -138,7 +150,7 @@ func (r *runner) windDown(cpu *sched.Thread) {
 		before := r.heap.Live()
 		for id := range r.mutators {
 			if m := r.turn(id, cpu); !m.exited {
-				m.FullCollect()
+				m.call(op{kind: opCollect})
 			}
 		}
 		if r.heap.Live() != before {
@@ -149,9 +161,36 @@ func (r *runner) windDown(cpu *sched.Thread) {
 		r.turn(id, cpu).readBack()
 	}
 	r.turn(0, cpu).report(yrc.Settled, 0)
+	unfreed, _ := r.shadow.Size()
+	r.calls.Counted(r.heap.Live(), unfreed)
+	if r.config.Destructor != nil {
+		r.calls.Destroyed(r.destroyed)
+	}
+}
+
+// destroy does all that a destructor may do without a reference of its own.
+func (r *runner) destroy(t *yrc.Thread, c yrc.Cell) {
+	r.read(t, c)
+	t.FullCollect()
+	t.PartialCollect(0)
+	t.InSequence(func() { r.destroyed++ })
+}
+
+// payload is the value of every cell.
+const payload = 0xce11
+
+// read has a cell's value and fields compared with what was written.
+func (r *runner) read(t *yrc.Thread, c yrc.Cell) {
+	r.calls.ValueRead(t.Value(c), payload)
+	for field := range r.config.Fields {
+		t.Field(c, field)
+	}
 }
 
 func (r *runner) observe(e *yrc.Event) {
+	if r.calls.Observe(e); e.Kind.OfEntry() {
+		return
+	}
 	m := &r.mutators[e.Thread]
 	if e.Kind == yrc.Stored && m.moving.kind != opNew {
 		m.observeMove(*e)

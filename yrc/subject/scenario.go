@@ -43,6 +43,8 @@ const (
 	opPartial               // partial n
 	opPrepare               // prepare
 	opExit                  // exit
+	opEnable                // enable
+	opDisable               // disable
 )
 
 type op struct {
@@ -78,6 +80,7 @@ const (
 	knobPolymorphic
 	knobDirectIncs
 	knobNoSolo
+	knobDestructors
 	knobTags
 )
 
@@ -96,6 +99,7 @@ var knobs = [...]knob{
 	knobPolymorphic: {"polymorphic", 0, 1, 0, func(c *yrc.Config, n int) { c.Polymorphic = n == 1 }},
 	knobDirectIncs:  {"directincs", 0, 1, 0, func(c *yrc.Config, n int) { c.DirectIncs = n == 1 }},
 	knobNoSolo:      {"nosolo", 0, 1, 0, func(c *yrc.Config, n int) { c.NoSolo = n == 1 }},
+	knobDestructors: {"destructors", 0, 1, 0, func(*yrc.Config, int) {}},
 	knobTags:        {"tags", 2, 1 << 30, 1 << 30, func(c *yrc.Config, n int) { c.TagSpace = n }},
 }
 

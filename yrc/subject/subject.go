@@ -21,7 +21,7 @@ var spec = props.Spec[*scenario]{
 	About: props.About{
 		Name:        "yrc",
 		Summary:     "A port of YRC, Nim's concurrent cycle collector, on 1 to 4 threads.",
-		Obligations: slices.Concat(lemmas.All, heap.Obligations),
+		Obligations: slices.Concat(lemmas.All, lemmas.Entries, heap.Obligations),
 		Refuted:     lemmas.Refuted,
 		Faults:      aboutFaults(),
 		Situations:  lemmas.Situations,
