@@ -112,6 +112,10 @@ func place[T any, ID ~int32](pool *[]T, spare *[]ID, v T) ID {
 		var unused T
 		*pool = append(*pool, unused)
 	}
+	if len(*pool) == cap(*pool) {
+		// append grows a large slice by a quarter, and so leaves four times its size behind.
+		*pool = append(make([]T, 0, 2*len(*pool)), *pool...)
+	}
 	*pool = append(*pool, v)
 	return ID(len(*pool) - 1)
 }

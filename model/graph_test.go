@@ -3,6 +3,7 @@ package model
 import (
 	"maps"
 	"slices"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -167,4 +168,16 @@ func BenchmarkFreeARingOfAMillion(b *testing.B) {
 			g.Remove(c)
 		}
 	}
+}
+
+func TestAGrowingGraphLeavesLittleBehind(t *testing.T) {
+	const cells = 100_000
+	var before, after runtime.MemStats
+	var g model.Graph
+	runtime.ReadMemStats(&before)
+	for c := range model.Cell(cells) {
+		g.Add(c)
+	}
+	runtime.ReadMemStats(&after)
+	assert.Less(t, (after.TotalAlloc-before.TotalAlloc)/cells, uint64(250), "bytes for each cell")
 }

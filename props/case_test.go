@@ -169,6 +169,14 @@ func TestAnExportedTraceIsOfTheToldExecutionAlone(t *testing.T) {
 	assert.Equal(t, "total 1\n", trace.String())
 }
 
+func TestAnExportHasALimit(t *testing.T) {
+	s := before(func(e *props.Env, _ []op) { _, _ = e.Export().Write(make([]byte, 64<<20)) })
+	c, err := props.ReadCase("x.case", strings.NewReader("oblige case 1\nsubject toy\nt0 add 1\nschedule"), s)
+	require.NoError(t, err)
+	_, err = props.Replay(t.Context(), props.Options{Export: io.Discard}, c)
+	assert.ErrorContains(t, err, "x.case: its trace passes the limit")
+}
+
 func TestAFrozenResultStillOpens(t *testing.T) {
 	text := frozen(t, "v1-result.json")
 	for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {

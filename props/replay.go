@@ -65,9 +65,28 @@ func Replay(ctx context.Context, o Options, c *Case) (*Result, error) {
 	}
 	r.Elapsed = time.Since(o.start)
 	if o.Export != nil && p.trace != nil {
-		_, err = p.trace.WriteTo(o.Export)
+		if p.trace.size > maxExport {
+			return nil, c.errorf("its trace passes the limit of %d bytes for an export", maxExport)
+		}
+		_, err = p.trace.kept.WriteTo(o.Export)
 	}
 	return r, err
+}
+
+// maxExport bounds a trace, which waits in memory until its execution is known to be the one told.
+const maxExport = 64 << 20
+
+// export keeps a trace up to the limit.
+type export struct {
+	kept bytes.Buffer
+	size int
+}
+
+func (e *export) Write(text []byte) (int, error) {
+	if e.size += len(text); e.size > maxExport {
+		return len(text), nil
+	}
+	return e.kept.Write(text)
 }
 
 // load returns the case's scenario and its setup, which judges a refuted statement if the case is its witness.
@@ -120,7 +139,7 @@ type replayer struct {
 	how   string
 	// The latest told execution: its story, its trace, and what it broke.
 	story *Story
-	trace *bytes.Buffer
+	trace *export
 	found []*Counterexample
 }
 
@@ -168,7 +187,7 @@ func (p *replayer) shown(r *runner) bool {
 func (p *replayer) tell(w *worker, memory sched.Memory, strategy sched.Strategy) *runner {
 	s := *p.setup
 	if p.options.Export != nil {
-		p.trace = &bytes.Buffer{}
+		p.trace = &export{}
 		s.export = p.trace
 	}
 	r := w.runner(&s)

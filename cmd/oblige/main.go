@@ -27,7 +27,8 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(800 << 20)
+		// The largest inputs must fit in 1 GiB, with the address space that growing slices leave behind.
+		debug.SetMemoryLimit(640 << 20)
 	}
 }
 

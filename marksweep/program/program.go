@@ -15,10 +15,10 @@ const (
 	maxBudget = 1_000_000
 	// maxStatements is the most statements that may run, with repeats counted in full.
 	maxStatements = 5_000_000
-	// maxCells is the most objects and containers that a run may allocate.
-	maxCells = 2_100_000
-	// maxSlots is the most fields that those objects may have in all.
-	maxSlots = 10_000_000
+	// maxCells is the most objects and containers that a run may allocate, and maxSlots the
+	// most fields and elements that they may be given in all. A run at both fits in 1 GiB.
+	maxCells = 1_040_000
+	maxSlots = 3_000_000
 	// maxEntries is the most entries in one map.
 	maxEntries = 1000
 )

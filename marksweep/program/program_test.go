@@ -208,3 +208,17 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestElementsCountTowardsTheLimitOnFields(t *testing.T) {
+	p, err := program.Parse(source.Lines("", "m = new multi Int\npush(m, 1)"))
+	require.NoError(t, err)
+	var s program.State
+	s.Reset(p)
+	effects, _ := s.Run(&p.Body[0])
+	for range 3_000_000 {
+		effects, _ = s.Run(&p.Body[1])
+	}
+	require.NoError(t, s.Excess(&effects[0]))
+	s.Run(&p.Body[1])
+	assert.ErrorContains(t, s.Excess(&effects[0]), "limit of 3000000 fields and elements")
+}

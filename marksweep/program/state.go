@@ -88,10 +88,10 @@ func (s *State) Compare(st *Statement) (holds, claimed model.Value) {
 // Excess returns an error once the effect has taken the run past a limit.
 func (s *State) Excess(e *Effect) error {
 	switch {
-	case len(s.Slots) > maxCells:
+	case len(s.Slots)-1 > maxCells:
 		return fmt.Errorf("the program allocates more than the limit of %d objects and containers", maxCells)
 	case s.fields > maxSlots:
-		return fmt.Errorf("the program allocates more than the limit of %d fields", maxSlots)
+		return fmt.Errorf("the program allocates more than the limit of %d fields and elements", maxSlots)
 	case s.Types[e.Holder].Form == model.Map && len(s.Slots[e.Holder]) > 2*maxEntries:
 		return fmt.Errorf("a map has more than the limit of %d entries", maxEntries)
 	}
@@ -186,6 +186,7 @@ func (s *State) call(st *Statement, e Effect) {
 	default:
 		items = callMap(st.Op, items, &e)
 	}
+	s.fields += max(0, len(items)-len(s.Slots[e.Holder]))
 	s.Slots[e.Holder], s.effects = items, append(s.effects, e)
 	switch {
 	case st.Kept && st.Op == Get:
