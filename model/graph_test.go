@@ -173,9 +173,9 @@ func BenchmarkFreeARingOfAMillion(b *testing.B) {
 func TestAGrowingGraphLeavesLittleBehind(t *testing.T) {
 	const cells = 100_000
 	var before, after runtime.MemStats
-	var g model.Graph
+	var g Graph
 	runtime.ReadMemStats(&before)
-	for c := range model.Cell(cells) {
+	for c := range Cell(cells) {
 		g.Add(c)
 	}
 	runtime.ReadMemStats(&after)

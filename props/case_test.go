@@ -2,6 +2,7 @@ package props_test
 
 import (
 	"bytes"
+	"io"
 	"strings"
 	"testing"
 

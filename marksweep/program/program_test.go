@@ -210,9 +210,9 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestElementsCountTowardsTheLimitOnFields(t *testing.T) {
-	p, err := program.Parse(source.Lines("", "m = new multi Int\npush(m, 1)"))
+	p, err := Parse(source.Lines("", "m = new multi Int\npush(m, 1)"))
 	require.NoError(t, err)
-	var s program.State
+	var s State
 	s.Reset(p)
 	effects, _ := s.Run(&p.Body[0])
 	for range 3_000_000 {
