@@ -222,9 +222,10 @@ func TestAPaddedResultIsRefusedBeforeItIsBuilt(t *testing.T) {
 		_, err := props.ReadResult("x.json", strings.NewReader(`{"version": 1, "subjects": `+subjects+"}"))
 		return err
 	}
-	require.NoError(t, read(list(1, `{"faults": `+list(100_000, `""`)+"}")))
-	assert.EqualError(t, read(list(100_001, "{}")), "x.json:1: a list or an object passes the limit of 100000 entries")
-	assert.EqualError(t, read(list(1000, `{"situations": `+list(1000, "{}")+"}")), "x.json:1: the lists together pass the limit of 1000000 entries")
+	require.NoError(t, read(list(1, `{"faults": `+list(50_000, `""`)+"}")))
+	assert.ErrorContains(t, read(`[{"notes": "`+strings.Repeat("<", 20<<20)+`"}]`), "a text passes the limit")
+	assert.EqualError(t, read(list(50_001, "{}")), "x.json:1: a list or an object passes the limit of 50000 entries")
+	assert.EqualError(t, read(list(500, `{"situations": `+list(1000, "{}")+"}")), "x.json:1: the lists together pass the limit of 500000 entries")
 }
 
 func FuzzReadResult(f *testing.F) {

@@ -127,9 +127,13 @@ func (r *Result) violate(c *Counterexample) {
 		i++
 		r.Outcomes = slices.Insert(r.Outcomes, i, Outcome{ID: c.ID, Subject: c.Subject, Obligation: Mishap(c.ID)})
 	}
-	// A counterexample from a model instance has no case, and gives way to one from a run.
-	if old := r.Outcomes[i].Counterexample; old == nil || c.Case != "" && (old.Case == "" || c.Found < old.Found) {
-		r.Outcomes[i].Violate(c)
+	r.Outcomes[i].offer(c)
+}
+
+// offer keeps the earlier counterexample. One from a model instance has no case, and gives way to one from a run.
+func (o *Outcome) offer(c *Counterexample) {
+	if old := o.Counterexample; old == nil || c.Case != "" && (old.Case == "" || c.Found < old.Found) {
+		o.Violate(c)
 	}
 }
 

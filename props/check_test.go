@@ -364,6 +364,26 @@ func TestTheStoryPlacesEachStep(t *testing.T) {
 	assert.True(t, slices.ContainsFunc(c.Story.Steps, func(s props.Step) bool { return s.State != nil }))
 }
 
+func TestAStoryHoldsAListingOnce(t *testing.T) {
+	s := variant(func(s *props.Spec[[]op]) {
+		s.Start = func(e *props.Env) func([]op) {
+			line := 0
+			e.Picture(func() props.State { return props.State{Program: []string{"a", "b"}, Line: line} })
+			return func([]op) {
+				for line = 1; line <= 2; line++ {
+					e.Tell("main", "runs")
+				}
+			}
+		}
+	})
+	c, err := props.ReadCase("x.case", strings.NewReader("oblige case 1\nsubject toy\n"), s)
+	require.NoError(t, err)
+	r, err := props.Replay(t.Context(), props.Options{}, c)
+	require.NoError(t, err)
+	steps := r.Subjects[0].Story.Steps
+	assert.Equal(t, []*props.State{{Program: []string{"a", "b"}, Line: 1}, {Line: 2}}, []*props.State{steps[0].State, steps[1].State})
+}
+
 func BenchmarkCampaign(b *testing.B) {
 	b.ReportAllocs()
 	_, err := props.Check(b.Context(), props.Options{Runs: int64(b.N), Workers: 1}, toy)

@@ -61,8 +61,15 @@ func Merge(shards ...*Result) (*Result, error) {
 		r.addShard(shard)
 	}
 	for _, shard := range shards {
-		for _, o := range shard.Outcomes {
+		for i, o := range stated(shard) {
 			if o.Counterexample != nil {
+				r.Outcomes[i].offer(new(*o.Counterexample))
+			}
+		}
+	}
+	for _, shard := range shards {
+		for _, o := range shard.Outcomes {
+			if o.Counterexample != nil && Mishap(o.ID) != nil {
 				r.violate(new(*o.Counterexample))
 			}
 		}

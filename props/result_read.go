@@ -17,10 +17,12 @@ import (
 
 // The limits on a saved result. Bytes alone do not bound memory: "{}" becomes a struct of a hundred times its size.
 const (
-	maxResultSize = 128 << 20
+	maxResultSize = 64 << 20
+	// maxText is above the limit of a case, and leaves room for markup to be escaped.
+	maxText = 20 << 20
 	// maxEntries bounds one list or object, and maxElements all the lists together.
-	maxEntries  = 100_000
-	maxElements = 1_000_000
+	maxEntries  = 50_000
+	maxElements = 500_000
 )
 
 // ReadResult reads a [Result] from its JSON form. Bad input gives a [*source.Error].
@@ -74,7 +76,7 @@ func (s savedResult) survey() (version int, err error) {
 		top = 2
 	}
 	for elements, isVersion := 0, false; ; {
-		depth := d.StackDepth()
+		depth, start := d.StackDepth(), d.InputOffset()
 		in, before := d.StackIndex(depth)
 		token, err := d.ReadToken()
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -92,6 +94,8 @@ func (s savedResult) survey() (version int, err error) {
 		case d.StackDepth() == 0:
 			return version, nil
 		case d.StackDepth() < depth:
+		case d.InputOffset()-start > maxText:
+			return 0, s.errorAt(start, "a text passes the limit of %d bytes", maxText)
 		case in == '[' && before == maxEntries, in == '{' && before == 2*maxEntries:
 			return 0, s.errorAt(d.InputOffset(), "a list or an object passes the limit of %d entries", maxEntries)
 		case in == '[':

@@ -75,6 +75,7 @@ type State struct {
 	Edges  []Edge  `json:"edges,omitempty"`
 	Tables []Table `json:"tables,omitempty"`
 	// Program is a listing, and Line the line of it that ran last, from 1.
+	// In a [Story], a state with a Line and no Program has the latest listing before it.
 	Program []string `json:"program,omitempty"`
 	Line    int      `json:"line,omitempty"`
 }

@@ -71,8 +71,13 @@ func (t *teller) picture() *State {
 		return nil
 	}
 	t.pictures++
+	told := state
+	// A listing in every picture would make a story's size the square of its program's.
+	if t.last != nil && state.Line > 0 && slices.Equal(state.Program, t.last.Program) {
+		told.Program = nil
+	}
 	t.last = &state
-	return &state
+	return &told
 }
 
 func (t *teller) observe(e sched.Event) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -35,13 +36,32 @@ var errInterrupted = errors.New("interrupted")
 // writeFile leaves either the whole of data or what was there before. It
 // writes through a link, and straight to a pipe or a device.
 func writeFile(name string, data []byte) error {
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(name, data, 0o644)
-	}
+	return streamFile(name, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// streamFile is writeFile for what may be too large to hold. If write refuses, it must do so before its first byte.
+func streamFile(name string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target
 	}
-	return atomicwriter.WriteFile(name, data, 0o644)
+	var file io.WriteCloser
+	info, err := os.Stat(name)
+	if err == nil && !info.Mode().IsRegular() {
+		file, err = os.OpenFile(name, os.O_WRONLY, 0)
+	} else {
+		file, err = atomicwriter.New(name, 0o644)
+	}
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriter(file)
+	if err = write(w); err == nil {
+		err = w.Flush()
+	}
+	return errors.Join(err, file.Close())
 }
 
 // createFile is writeFile for a name that must be new, even if another process wants it too.

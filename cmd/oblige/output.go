@@ -1,7 +1,7 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -167,16 +167,14 @@ func (o *output) named() bool {
 func (o *output) writeFiles(cmd *cobra.Command, r *report.Report) error {
 	var errs []error
 	for _, f := range o.files {
-		var data bytes.Buffer
 		var err error
 		switch f.name {
 		case "":
 		case "-":
-			err = f.write(cmd.OutOrStdout(), r)
+			w := bufio.NewWriter(cmd.OutOrStdout())
+			err = cmp.Or(f.write(w, r), w.Flush())
 		default:
-			if err = f.write(&data, r); err == nil {
-				err = writeFile(f.name, data.Bytes())
-			}
+			err = streamFile(f.name, func(w io.Writer) error { return f.write(w, r) })
 		}
 		if err != nil {
 			errs = append(errs, fmt.Errorf("writing %s: %w", f.name, err))

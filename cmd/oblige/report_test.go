@@ -77,6 +77,7 @@ func TestAShardOrAnEmptyResultIsNoPass(t *testing.T) {
 	shard := printed(t, 0, "", "check", "marksweep/snapshot", "--runs", "200", "--shard", "0/2", "--json")
 	assert.Contains(t, printed(t, 3, shard, "report", "-", "--summary", "-"), "? oblige: Shard 0/2 alone")
 	assert.Contains(t, printed(t, 3, `{"version": 1, "results": []}`, "report", "-"), "No obligation was checked.")
+	assert.Contains(t, printed(t, 3, `{"version": 1}`, "report", "-", "--junit", "-"), `errors="1"`)
 	printed(t, 3, `{"version": 1, "shard": {"index": 0, "count": 1}}`, "merge", "-")
 }
 

@@ -89,35 +89,56 @@ func (r *Report) Breaks(f props.FaultResult) []props.Break {
 	return all
 }
 
-// Broke lists the clauses of one obligation that a fault was seen to break.
-func (r *Report) Broke(f props.FaultResult, id string) []string {
-	var clauses []string
+// Broke gives the clauses that a fault was seen to break, by obligation.
+func (r *Report) Broke(f props.FaultResult) map[string][]string {
+	clauses := map[string][]string{}
 	for _, b := range r.Breaks(f) {
-		if b.ID == id {
-			clauses = append(clauses, b.Broken)
-		}
+		clauses[b.ID] = append(clauses[b.ID], b.Broken)
 	}
 	return clauses
 }
 
-// Caught names the faults that an obligation was seen to catch.
-func (r *Report) Caught(id string) []string {
-	return r.faultNames(func(f props.FaultResult) bool { return len(r.Broke(f, id)) > 0 })
+// Matrix says which faults were seen to break what.
+type Matrix struct {
+	hunted   bool
+	caught   map[string][]string
+	breakers map[props.Break][]string
 }
 
-// Breakers names the faults that were seen to make one clause of an obligation false.
-func (r *Report) Breakers(id, clause string) []string {
-	return r.faultNames(func(f props.FaultResult) bool { return slices.Contains(r.Broke(f, id), clause) })
-}
-
-func (r *Report) faultNames(keep func(props.FaultResult) bool) []string {
-	var names []string
-	for _, f := range r.Faults {
-		if keep(f) && !slices.Contains(names, f.Name) {
-			names = append(names, f.Name)
+// Matrix indexes the hunts.
+func (r *Report) Matrix() Matrix {
+	m := Matrix{len(r.Faults) > 0, map[string][]string{}, map[props.Break][]string{}}
+	for _, hunts := range Group(r.Faults, func(f props.FaultResult) string { return f.Name }) {
+		for _, f := range hunts {
+			for _, b := range r.Breaks(f) {
+				m.caught[b.ID], m.breakers[b] = appendNew(m.caught[b.ID], f.Name), appendNew(m.breakers[b], f.Name)
+			}
 		}
 	}
-	return names
+	return m
+}
+
+// appendNew appends a name, unless it is the last already.
+func appendNew(names []string, name string) []string {
+	if len(names) > 0 && names[len(names)-1] == name {
+		return names
+	}
+	return append(names, name)
+}
+
+// Caught names the faults that an obligation was seen to catch.
+func (m Matrix) Caught(id string) []string { return m.caught[id] }
+
+// Breakers names the faults that were seen to make one clause of an obligation false.
+func (m Matrix) Breakers(id, clause string) []string {
+	return m.breakers[props.Break{ID: id, Broken: clause}]
+}
+
+// Untested reports whether h is an owed hypothesis that no hunt broke, with no
+// reason given why none can. Nothing then shows that its check can fail.
+func (m Matrix) Untested(o *Obligation, h obligations.Label) bool {
+	return m.hunted && h.Role == obligations.RoleOwed && o.ModelOnly == "" &&
+		h.Unbreakable == "" && len(m.Breakers(o.ID, h.Name)) == 0
 }
 
 // Missed lists the hunts that caught nothing.
@@ -128,11 +149,4 @@ func (r *Report) Missed() []props.FaultResult {
 // FaultSuites groups the hunts by suite.
 func (r *Report) FaultSuites() [][]props.FaultResult {
 	return Group(r.Faults, func(f props.FaultResult) string { return f.Suite })
-}
-
-// Untested reports whether h is an owed hypothesis that no hunt broke, with no
-// reason given why none can. Nothing then shows that its check can fail.
-func (r *Report) Untested(o *Obligation, h obligations.Label) bool {
-	return len(r.Faults) > 0 && h.Role == obligations.RoleOwed && o.ModelOnly == "" &&
-		h.Unbreakable == "" && len(r.Breakers(o.ID, h.Name)) == 0
 }

@@ -51,8 +51,9 @@ func (r *Report) Limits() []string {
 	if len(r.Faults) == 0 {
 		return append(limits, "Whether these checks can fail: no fault was hunted.")
 	}
+	matrix := r.Matrix()
 	add("Whether these checks can fail, as no fault was seen to break them: ", ids(func(o *Obligation) bool {
-		return o.ModelOnly == "" && !o.Existential && len(r.Caught(o.ID)) == 0
+		return o.ModelOnly == "" && !o.Existential && len(matrix.Caught(o.ID)) == 0
 	}))
 	return limits
 }

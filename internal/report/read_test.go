@@ -47,7 +47,7 @@ func TestTheFrozenFaultsResultStillOpens(t *testing.T) {
 	defer f.Close()
 	r, err := report.Read(f.Name(), f)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"marksweep/self-edge-ignored"}, r.Caught("marksweep/scc_exact"))
+	assert.Equal(t, []string{"marksweep/self-edge-ignored"}, r.Matrix().Caught("marksweep/scc_exact"))
 }
 
 func TestReadRefuses(t *testing.T) {

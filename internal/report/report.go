@@ -3,8 +3,9 @@
 package report
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
@@ -149,24 +150,40 @@ func (r *Report) Attention() []*props.Outcome {
 // under Also, is left out.
 func (r *Report) Counterexamples() []*props.Counterexample {
 	var all []*props.Counterexample
+	told := Told{}
 	for _, o := range r.Outcomes() {
-		if c := o.Counterexample; c != nil && !slices.ContainsFunc(all, func(told *props.Counterexample) bool { return Tells(told, c) }) {
+		if c := o.Counterexample; c != nil && told.By(c) == nil {
+			told.Add(c)
 			all = append(all, c)
 		}
 	}
 	return all
 }
 
-// Tells reports whether a shows everything that b does.
-func Tells(a, b *props.Counterexample) bool {
-	return (a.Violation == b.Violation || slices.Contains(a.Also, b.Violation)) && SameRun(a, b)
+// Told finds the first counterexample that shows a violation in an execution.
+type Told map[string]map[obligations.Violation]*props.Counterexample
+
+// Add notes all that c shows.
+func (t Told) Add(c *props.Counterexample) {
+	run := runOf(c)
+	if t[run] == nil {
+		t[run] = map[obligations.Violation]*props.Counterexample{}
+	}
+	for _, v := range append([]obligations.Violation{c.Violation}, c.Also...) {
+		t[run][v] = cmp.Or(t[run][v], c)
+	}
 }
 
-var expectation = regexp.MustCompile(`(?m)^expect .*`)
+// By returns the counterexample that shows everything that c does, or nil.
+func (t Told) By(c *props.Counterexample) *props.Counterexample { return t[runOf(c)][c.Violation] }
 
 // SameRun reports whether two cases differ at most in what they expect.
-func SameRun(a, b *props.Counterexample) bool {
-	return expectation.ReplaceAllString(a.Case, "") == expectation.ReplaceAllString(b.Case, "")
+func SameRun(a, b *props.Counterexample) bool { return runOf(a) == runOf(b) }
+
+func runOf(c *props.Counterexample) string {
+	header, expectation, _ := strings.Cut(c.Case, "\nexpect ")
+	_, rest, _ := strings.Cut(expectation, "\n")
+	return header + "\n" + rest
 }
 
 // Unreached lists the rare situations of a subject that its campaign never reached.

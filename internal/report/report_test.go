@@ -44,14 +44,14 @@ func TestHeadline(t *testing.T) {
 
 func TestCatchesComeFromTheHunts(t *testing.T) {
 	r := reporttest.Sample("")
-	assert.Equal(t, []string{"toy/publish-late"}, r.Caught("heap/no_use_after_free"))
-	assert.Equal(t, []string{"toy/publish-late"}, r.Breakers("toy/published", "hpub"))
-	assert.Empty(t, r.Breakers("toy/published", "hscan"))
+	assert.Equal(t, []string{"toy/publish-late"}, r.Matrix().Caught("heap/no_use_after_free"))
+	assert.Equal(t, []string{"toy/publish-late"}, r.Matrix().Breakers("toy/published", "hpub"))
+	assert.Empty(t, r.Matrix().Breakers("toy/published", "hscan"))
 
 	o := r.Obligations()[0]
 	var untested []string
 	for _, h := range o.Hypotheses {
-		if r.Untested(o, h) {
+		if r.Matrix().Untested(o, h) {
 			untested = append(untested, h.Name)
 		}
 	}

@@ -66,6 +66,8 @@ func Write(w io.Writer, r *report.Report) error {
 	}
 	if r.Check != nil && r.Check.Interrupted {
 		cases = append(cases, testCase{Class: "oblige", Name: "the run ends", Error: &problem{Type: string(obligations.Undecided), Message: "interrupted"}})
+	} else if r.Check != nil && len(r.Check.Outcomes) == 0 {
+		cases = append(cases, testCase{Class: "oblige", Name: "something is checked", Error: &problem{Type: string(obligations.Undecided), Message: "there is no obligation"}})
 	}
 	for _, f := range r.Faults {
 		cases = append(cases, hunt(f))

@@ -14,6 +14,7 @@ import (
 // document takes Markdown. Text from a result must pass through text, code or fence first.
 type document struct {
 	*report.Report
+	report.Matrix
 	out strings.Builder
 	// sections are the second-level headings so far.
 	sections []string

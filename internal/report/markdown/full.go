@@ -14,7 +14,7 @@ import (
 
 // Full writes everything that the report holds.
 func Full(w io.Writer, r *report.Report) error {
-	d := &document{Report: r}
+	d := &document{Report: r, Matrix: r.Matrix()}
 	d.section("Summary")
 	d.totals()
 	if items := append(d.attention(), d.untested()...); len(items) > 0 {
@@ -49,7 +49,10 @@ func Full(w io.Writer, r *report.Report) error {
 		links = append(links, fmt.Sprintf("[%s](#%s)", title, anchor(title)))
 	}
 	head.list(links)
-	_, err := io.WriteString(w, head.out.String()+strings.TrimSuffix(d.out.String(), "\n"))
+	if _, err := io.WriteString(w, head.out.String()); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, strings.TrimSuffix(d.out.String(), "\n"))
 	return err
 }
 

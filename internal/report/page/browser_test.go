@@ -156,6 +156,15 @@ func TestPageInABrowser(t *testing.T) {
 		assert.Equal(t, []string{"Earlier steps"}, b.seen(".steps button"))
 	})
 
+	t.Run("a listing lasts", func(t *testing.T) {
+		r := reporttest.Sample("")
+		story := r.Counterexamples()[0].Story
+		story.Steps = append(story.Steps, props.Step{Thread: "B", Text: "goes on", State: &props.State{Line: 2}})
+		b := open(ctx, t, r)
+		b.do(chromedp.KeyEvent(kb.End))
+		assert.Equal(t, []string{"retire"}, b.seen(".program .current"))
+	})
+
 	t.Run("markup stays text", func(t *testing.T) {
 		b := open(ctx, t, reporttest.Sample(reporttest.Markup))
 		b.do(chromedp.KeyEvent(kb.Home))
@@ -165,4 +174,12 @@ func TestPageInABrowser(t *testing.T) {
 		assert.True(t, strings.HasPrefix(eval[string](b, "document.title"), "oblige"))
 		assert.Zero(t, eval[int](b, `performance.getEntriesByType("resource").length`), "the page loads nothing")
 	})
+}
+
+func TestAVastMatrixIsRefused(t *testing.T) {
+	r := &report.Report{}
+	for i := range 1500 {
+		r.Faults = append(r.Faults, props.FaultResult{Breaks: []props.Break{{ID: fmt.Sprint(i)}}})
+	}
+	assert.ErrorContains(t, page.Write(&strings.Builder{}, r), "limit of 2000000 cells")
 }

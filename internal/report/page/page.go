@@ -4,6 +4,7 @@ package page
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"html/template"
 	"io"
 	"io/fs"
@@ -22,8 +23,18 @@ var assets embed.FS
 // scripts are joined in this order: the last one starts the page.
 var scripts = []string{"dom.js", "graph.js", "picture.js", "timeline.js", "player.js", "page.js"}
 
+// maxCells bounds the fault matrices, the one part of a page that can be the square of a result's size.
+const maxCells = 2_000_000
+
 // Write writes the page.
 func Write(w io.Writer, r *report.Report) error {
+	v, cells := newView(r), 0
+	for _, m := range v.Matrices() {
+		cells += len(m.Faults) * len(m.Columns)
+	}
+	if cells > maxCells {
+		return fmt.Errorf("the fault matrices pass the limit of %d cells for a page; Markdown has no such limit", maxCells)
+	}
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"number": report.Number, "word": report.Word, "mark": report.Mark, "why": report.Why,
 		"whyMissed": report.WhyMissed, "conditions": report.Conditions, "origin": report.Origin,
@@ -34,7 +45,7 @@ func Write(w io.Writer, r *report.Report) error {
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, newView(r))
+	return t.Execute(w, v)
 }
 
 func style() (template.CSS, error) {

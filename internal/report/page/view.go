@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,11 +14,14 @@ import (
 // view is a report with what the template needs to link its parts.
 type view struct {
 	*report.Report
+	report.Matrix
 	Cases []*shownCase
 	// Checked counts the cases at the front that come from the check, and not from a fault.
 	Checked int
-	// anchors has the element of each obligation, by id.
-	anchors map[string]string
+	// These have the element of each obligation, of each fault's first case, and of each case.
+	anchors, faultAnchors map[string]string
+	caseAnchors           map[*props.Counterexample]string
+	told                  report.Told
 }
 
 // shownCase is a counterexample with a view of its own.
@@ -47,13 +51,23 @@ func (c *shownCase) Playable() *playable {
 }
 
 func newView(r *report.Report) *view {
-	v := &view{Report: r, anchors: map[string]string{}}
+	v := &view{
+		Report: r, Matrix: r.Matrix(), told: report.Told{},
+		anchors: map[string]string{}, faultAnchors: map[string]string{}, caseAnchors: map[*props.Counterexample]string{},
+	}
 	for i, o := range r.Obligations() {
 		v.anchors[o.ID] = fmt.Sprintf("obligation-%d", i+1)
 	}
 	add := func(c *props.Counterexample, kind string, fault *props.Fault) {
-		if c != nil {
-			v.Cases = append(v.Cases, &shownCase{c, fmt.Sprintf("case-%d", len(v.Cases)+1), kind, fault})
+		if c == nil {
+			return
+		}
+		anchor := fmt.Sprintf("case-%d", len(v.Cases)+1)
+		v.Cases = append(v.Cases, &shownCase{c, anchor, kind, fault})
+		v.told.Add(c)
+		v.caseAnchors[c] = cmp.Or(v.caseAnchors[c], anchor)
+		if fault != nil {
+			v.faultAnchors[fault.Name] = cmp.Or(v.faultAnchors[fault.Name], anchor)
 		}
 	}
 	for _, c := range slices.Concat(r.Counterexamples(), (&report.Report{Check: r.Sweep}).Counterexamples()) {
@@ -107,20 +121,14 @@ func (v *view) Anchor(id string) string { return v.anchors[id] }
 
 // CaseOf is the view that tells a counterexample, or empty.
 func (v *view) CaseOf(c *props.Counterexample) string {
-	return v.find(func(shown *shownCase) bool { return c != nil && report.Tells(shown.Counterexample, c) })
+	if c == nil {
+		return ""
+	}
+	return v.caseAnchors[v.told.By(c)]
 }
 
 // CaseOfFault is the view of a fault's counterexample, or empty.
-func (v *view) CaseOfFault(name string) string {
-	return v.find(func(shown *shownCase) bool { return shown.Fault != nil && shown.Fault.Name == name })
-}
-
-func (v *view) find(match func(*shownCase) bool) string {
-	if i := slices.IndexFunc(v.Cases, match); i >= 0 {
-		return v.Cases[i].Anchor
-	}
-	return ""
-}
+func (v *view) CaseOfFault(name string) string { return v.faultAnchors[name] }
 
 // link is a name with the element that it leads to, if there is one.
 type link struct{ Name, Anchor string }
@@ -157,9 +165,11 @@ func (m matrix) Short(name string) string { return strings.TrimPrefix(name, m.Su
 
 // Matrices has a matrix for each suite. Columns keep the order of the obligations.
 func (v *view) Matrices() []matrix {
-	var order []string
-	for _, o := range v.Obligations() {
-		order = append(order, o.ID)
+	place := map[string]int{}
+	stated := v.Obligations()
+	for i, o := range stated {
+		// Those that the check lacks have place 0, and so come last.
+		place[o.ID] = i - len(stated)
 	}
 	var all []matrix
 	for _, faults := range v.FaultSuites() {
@@ -169,14 +179,8 @@ func (v *view) Matrices() []matrix {
 				catchers = append(catchers, b.ID)
 			}
 		}
-		slices.Sort(catchers)
-		m := matrix{Suite: faults[0].Suite, Faults: faults}
-		for _, id := range slices.Concat(order, catchers) {
-			if slices.Contains(catchers, id) && !slices.Contains(m.Columns, id) {
-				m.Columns = append(m.Columns, id)
-			}
-		}
-		all = append(all, m)
+		slices.SortFunc(catchers, func(a, b string) int { return cmp.Or(place[a]-place[b], strings.Compare(a, b)) })
+		all = append(all, matrix{Suite: faults[0].Suite, Faults: faults, Columns: slices.Compact(catchers)})
 	}
 	return all
 }

@@ -102,9 +102,9 @@ func (p *Printer) clauses(clauses []obligations.Label) {
 func (p *Printer) catches(e Explanation) {
 	r := &report.Report{Faults: e.Faults}
 	p.gap()
-	p.line(p.strong(fmt.Sprintf("Catches %d of %s", len(r.Caught(e.ID)), report.Plural(len(e.Faults), "fault"))))
+	p.line(p.strong(fmt.Sprintf("Catches %d of %s", len(r.Matrix().Caught(e.ID)), report.Plural(len(e.Faults), "fault"))))
 	for _, f := range e.Faults {
-		if broke := r.Broke(f, e.ID); len(broke) > 0 {
+		if broke := r.Broke(f)[e.ID]; len(broke) > 0 {
 			p.hang("  ", p.strong(f.Name)+" "+p.quiet("("+string(f.Origin)+")")+" breaks "+plain(strings.Join(broke, ", ")))
 			p.hang("      ", plain(f.Does))
 		}

@@ -12,7 +12,10 @@ class Player {
     story.threads = [...new Set([...(story.threads ?? []), ...active])].filter((thread) => active.has(thread));
     this.story = story;
     this.brief = brief;
-    let state;
+    let state, listing;
+    for (const step of story.steps) {
+      if (step.state) listing = step.state.program ??= step.state.line ? listing : undefined;
+    }
     this.states = story.steps.map((step) => (state = step.state ?? state));
     this.index = this.breaking = Math.max(breaking, 0);
 
