@@ -22,6 +22,7 @@ type Judge struct {
 	// Terse leaves Violation.Values empty, for searches that only ask what broke.
 	Terse bool
 
+	slots      []int
 	judged     []bool
 	instances  []int64
 	violations []Violation
@@ -35,7 +36,7 @@ func NewJudge(statements ...Statement) *Judge {
 	}
 	j := &Judge{judged: make([]bool, size), instances: make([]int64, size)}
 	for _, s := range statements {
-		j.judged[s.slot()] = true
+		j.judged[s.slot()], j.slots = true, append(j.slots, s.slot())
 	}
 	return j
 }
@@ -52,6 +53,15 @@ func (j *Judge) Instances(s Statement) int64 {
 		return 0
 	}
 	return j.instances[s.slot()]
+}
+
+// Counts yields the [Judge.Instances] of each statement, with its index among those of [NewJudge].
+func (j *Judge) Counts(yield func(int, int64) bool) {
+	for i, slot := range j.slots {
+		if !yield(i, j.instances[slot]) {
+			return
+		}
+	}
 }
 
 // Violations lists each broken clause once, in the order found since the last Forget.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/oblige/oblige/sched"
 )
@@ -11,9 +12,10 @@ import (
 const (
 	// batchSize is the executions in one job: the unit that workers and shards share out.
 	batchSize = 64
-	// schedulesPerScenario spreads the cost of drawing a concurrent scenario. With
-	// more, most executions go to scenarios that cannot show a bug under any schedule.
-	schedulesPerScenario = 4
+	// staleSchedules in a row end a concurrent scenario: those that reach no new set of
+	// obligations and situations. Most scenarios cannot show a bug under any schedule,
+	// and those in which the schedule changes what is judged are the likelier ones.
+	staleSchedules = 2
 	// auditEvery is how often a batch repeats its first execution, to check that it is the same.
 	auditEvery = 4
 	// auditedAtFirst batches all do so, or a short campaign would hardly look.
@@ -57,6 +59,7 @@ func scenarioSeed(seed uint64, execution int64) uint64 {
 func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally {
 	t := newTally(r.subject)
 	var audit func()
+	reached := make([]uint64, 0, batchSize)
 	// A livelock costs as much as thousands of executions, so it ends its batch.
 	for livelock := false; t.executions < n && !livelock; {
 		if t.cut = ctx.Err() != nil || r.env.enough; t.cut {
@@ -69,17 +72,23 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 		}
 		r.take(d.scenario)
 		t.scenarios++
-		for i := range min(schedulesPerScenario, n-t.executions) {
-			schedule := mix(d.seed, uint64(i))
+		reached = reached[:0]
+		for i, stale := uint64(0), 0; stale < staleSchedules && t.executions < n; i++ {
+			schedule := mix(d.seed, i)
 			if batch := first / batchSize; t.executions == 0 && (batch < auditedAtFirst || batch%auditEvery == 0) {
 				audit = r.audit(t, schedule, first)
 			} else {
 				r.sample(schedule, r.memory...)
 			}
 			livelock = r.result.Outcome == sched.Livelock
-			if r.count(t, first+t.executions); livelock || !r.concurrent() {
-				break
+			if livelock || !r.concurrent() {
+				stale = staleSchedules
+			} else if set := r.collect(t); slices.Contains(reached, set) {
+				stale++
+			} else {
+				reached, stale = append(reached, set), 0
 			}
+			r.count(t, first+t.executions)
 		}
 	}
 	t.enough = r.env.enough
@@ -106,12 +115,12 @@ func (f fingerprint) String() string {
 func (r *runner) audit(t *tally, seed uint64, found int64) (again func()) {
 	run := func() fingerprint {
 		var f fingerprint
-		for _, o := range r.subject.Obligations {
-			f.instances -= r.env.Judge.Instances(o)
+		for _, n := range r.env.Judge.Counts {
+			f.instances -= n
 		}
 		r.sample(seed, r.memory...)
-		for _, o := range r.subject.Obligations {
-			f.instances += r.env.Judge.Instances(o)
+		for _, n := range r.env.Judge.Counts {
+			f.instances += n
 		}
 		f.steps, f.preemptions, f.violations = r.steps(), r.result.Preemptions, len(r.broke)
 		return f

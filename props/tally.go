@@ -95,21 +95,26 @@ func (r *runner) count(t *tally, found int64) {
 
 func (r *runner) isNew(v obligations.Violation) bool { return !r.recorded[breakOf(v)] }
 
-// collect moves the instances and situations seen since the last call into t, or drops them if t is nil.
-func (r *runner) collect(t *tally) {
-	for i, o := range r.subject.Obligations {
-		now := r.env.Judge.Instances(o)
-		if t != nil {
-			t.instances[i] += now - r.counted.instances[i]
+// collect moves the instances and situations seen since the last call into t, or
+// drops them if t is nil. It returns a hash of which of them there were.
+func (r *runner) collect(t *tally) (set uint64) {
+	for i, now := range r.env.Judge.Counts {
+		if n := now - r.counted.instances[i]; n > 0 {
+			set, r.counted.instances[i] = set^mix(0, uint64(i)), now
+			if t != nil {
+				t.instances[i] += n
+			}
 		}
-		r.counted.instances[i] = now
 	}
 	for i, now := range r.env.reached {
-		if t != nil {
-			t.reached[i] += now - r.counted.reached[i]
+		if n := now - r.counted.reached[i]; n > 0 {
+			set, r.counted.reached[i] = set^mix(1, uint64(i)), now
+			if t != nil {
+				t.reached[i] += n
+			}
 		}
-		r.counted.reached[i] = now
 	}
+	return set
 }
 
 // evidence describes the tally of a setup.

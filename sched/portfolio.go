@@ -1,7 +1,8 @@
 package sched
 
 // Portfolio is the default sampling strategy. For each execution the seed picks a
-// random walk, PCT or partial-order sampling, and its parameter.
+// random walk, PCT or partial-order sampling, and its parameter. If the program
+// calls [Thread.Notable], half of the executions sample the orders of those events.
 //
 // It learns from the executions since the last Reset, so its choices depend on the
 // program and on the seeds given since then, and on nothing else.
@@ -10,6 +11,7 @@ type Portfolio struct {
 	walk   walk
 	pct    pct
 	pos    pos
+	surw   surw
 }
 
 // NewPortfolio returns a portfolio that has learnt nothing.
@@ -25,6 +27,8 @@ func (p *Portfolio) Begin(seed uint64) {
 	switch share := r.below(8); {
 	case p.pct.length == 0:
 		p.chosen, p.walk.longest = &p.walk, 16<<r.below(3)
+	case p.surw.seen != 0 && r.below(2) > 0:
+		p.chosen = &p.surw
 	case share < 4:
 		p.chosen, p.walk.longest = &p.walk, max(2, p.pct.length>>(1+r.below(2)))
 	case share < 7:
@@ -39,4 +43,7 @@ func (p *Portfolio) Begin(seed uint64) {
 func (p *Portfolio) Next(c *Choice) (Actor, int) { return p.chosen.Next(c) }
 
 // End implements [Strategy].
-func (p *Portfolio) End(c *Choice) { p.pct.End(c) }
+func (p *Portfolio) End(c *Choice) {
+	p.pct.End(c)
+	p.surw.End(c)
+}

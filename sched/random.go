@@ -3,13 +3,21 @@ package sched
 import "math/bits"
 
 // random is SplitMix64. Unlike rand.Rand it inlines, and a draw may be made at each step.
-type random struct{ state uint64 }
+type random struct {
+	state uint64
+	// ahead is the next draw, made early so that no choice waits for its multiplications.
+	ahead uint64
+}
 
-func (r *random) seed(seed uint64) { r.state = scramble(seed) }
+func (r *random) seed(seed uint64) {
+	r.state = scramble(seed)
+	r.next()
+}
 
-func (r *random) next() uint64 {
+func (r *random) next() (drawn uint64) {
 	r.state += golden
-	return scramble(r.state)
+	drawn, r.ahead = r.ahead, scramble(r.state)
+	return drawn
 }
 
 const golden = 0x9e3779b97f4a7c15
@@ -28,6 +36,10 @@ func (r *random) below(n int) int {
 }
 
 func (r *random) pick(from Set) Actor {
+	// Where no actor below the last is missing, the draw is the actor.
+	if from&(from+1) == 0 {
+		return Actor(r.below(from.Len()))
+	}
 	// The loop's length does not depend on the draw, so the processor predicts it.
 	n := from.Len()
 	skip := r.below(n)

@@ -100,7 +100,8 @@ func (s *Scheduler) Execute(o Options, body func()) Result {
 	s.options, s.result, s.ending = o, Result{}, false
 	s.trace(false)
 	s.careful = o.Record || o.Observe != nil
-	s.steps, s.log, s.overlong = 0, s.log[:0], false
+	s.steps, s.log, s.latest, s.overlong = 0, s.log[:0], Nobody, false
+	s.noted, s.selected, s.passed = 0, 0, false
 	s.recorder.reset()
 	o.Strategy.Begin(o.Seed)
 	s.protect(body)
@@ -199,6 +200,7 @@ func (s *Scheduler) Run(threads ...func(*Thread)) {
 		}
 		t := s.threads[i]
 		t.reset()
+		clear(t.notable[:])
 		t.body, t.next = body, Access{Op: OpStart, At: "start"}
 	}
 	s.result.Threads = max(s.result.Threads, len(threads))

@@ -1,6 +1,7 @@
 package sched_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -106,6 +107,30 @@ func TestPOSWaitsOutIndependentSteps(t *testing.T) {
 	}
 	assert.Greater(t, hits(s, sched.NewPOS(), body), 10)
 	assert.Zero(t, hits(s, sched.NewWalk(1), body))
+}
+
+func TestNotableEventsAreOrderedHoweverFarApart(t *testing.T) {
+	s := newScheduler(t)
+	found := func(notable bool) int {
+		var order []int
+		thread := func(t *sched.Thread) {
+			for i := range 4 {
+				pad(t, []int{200, 1, 30, 1}[i])
+				if order = append(order, t.ID()); notable {
+					t.Notable(7)
+				}
+			}
+		}
+		return hits(s, sched.NewPortfolio(), func() {
+			order = order[:0]
+			if s.Run(thread, thread); slices.Equal(order, []int{0, 1, 0, 1, 0, 1, 0, 1}) {
+				panic("found")
+			}
+		})
+	}
+	// Half of the executions take each of the 70 orders about as often.
+	assert.InDelta(t, 7, found(true), 5)
+	assert.Less(t, found(false), 2)
 }
 
 func TestAPortfolioDependsOnlyOnWhatFollowedReset(t *testing.T) {

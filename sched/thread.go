@@ -24,6 +24,8 @@ type Thread struct {
 	awaited  []*Word
 	asked    int
 	awaiting bool
+	// notable counts the events of each class in the latest Run.
+	notable [Classes]uint16
 
 	fibre fibre
 	body  func(*Thread)
@@ -205,6 +207,10 @@ func (t *Thread) Writes(g *Ghost) {
 		t.s.explorer.touch(address(g), writesGhost, 0)
 	}
 }
+
+// Exploring reports whether the thread runs in an exhaustive search, which
+// alone heeds [Thread.Reads], [Thread.Writes] and [Thread.Forget].
+func (t *Thread) Exploring() bool { return t.s != nil && t.s.explorer.body != nil }
 
 // Forget says that the thread's local state is now no more than the point at and
 // the given values. It is no step. Exhaustive search cannot see local variables, so

@@ -21,8 +21,13 @@ type turns struct {
 	// quantum stands in for the running thread's credit when every step must be seen.
 	quantum int
 	choice  Choice
+	// noted holds the classes of notable event so far, and selected those that
+	// end a turn. passed says that one did.
+	noted, selected uint64
+	passed          bool
 	// log holds each change of actor, for [Scheduler.Last].
-	log []turn
+	log    []turn
+	latest Actor
 }
 
 // turn says that an actor took over at a step.
@@ -95,13 +100,20 @@ func (s *Scheduler) continueAlone() {
 // grant lets t take its pending step, and up to steps-1 more without asking.
 func (s *Scheduler) grant(t *Thread, steps int) {
 	if s.careful {
-		s.quantum, steps = steps-1, 1
-		if s.options.Record && t != &s.alone {
-			s.recorder.step(s, t)
-		}
+		s.grantOne(t, steps)
+		return
 	}
 	s.steps += steps
 	t.credit = int64(steps - 1)
+}
+
+// grantOne is grant when every step must be seen.
+func (s *Scheduler) grantOne(t *Thread, steps int) {
+	if s.options.Record && t != &s.alone {
+		s.recorder.step(s, t)
+	}
+	s.quantum, t.credit = steps-1, 0
+	s.steps++
 }
 
 func (s *Scheduler) enabled() Set {
@@ -129,8 +141,9 @@ func (s *Scheduler) choose() *Thread {
 		var a Actor
 		steps := 1
 		if s.steps < s.fairFrom {
-			a, steps = s.options.Strategy.Next(c)
-			steps = max(1, min(steps, s.fairFrom-s.steps))
+			if a, steps = s.options.Strategy.Next(c); steps != 1 {
+				steps = max(1, min(steps, s.fairFrom-s.steps))
+			}
 		} else {
 			a = s.chooseFairly()
 		}
@@ -143,9 +156,10 @@ func (s *Scheduler) choose() *Thread {
 		if c.Enabled != only(a) {
 			s.result.Branched = true
 		}
-		if n := len(s.log); n == 0 || s.log[n-1].actor != a {
-			s.log = append(s.log, turn{s.steps, a})
-		}
+		// The log and the count of preemptions take no branch, which a random choice would often mispredict.
+		s.log = append(s.log, turn{s.steps, a})
+		s.log = s.log[:len(s.log)-oneIf(a == s.latest)]
+		s.latest = a
 		t := s.threads[a.Thread()]
 		if a.IsBuffer() {
 			s.recorder.flush(s, t)
@@ -153,9 +167,7 @@ func (s *Scheduler) choose() *Thread {
 			t.flush()
 			continue
 		}
-		if a != c.Current && c.Enabled.Has(c.Current) {
-			s.result.Preemptions++
-		}
+		s.result.Preemptions += oneIf((c.Enabled &^ only(a)).Has(c.Current))
 		s.locking &^= only(a)
 		s.sleeping &^= only(a)
 		s.running = t
@@ -177,6 +189,13 @@ func (s *Scheduler) chooseFairly() Actor {
 	var r random
 	r.seed(uint64(s.steps))
 	return r.pick(s.choice.Enabled)
+}
+
+func oneIf(b bool) (n int) {
+	if b {
+		n = 1
+	}
+	return n
 }
 
 // forever is a quantum that only blocking or the step limit ends.

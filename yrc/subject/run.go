@@ -196,7 +196,10 @@ func (r *runner) observe(e *yrc.Event) {
 		m.observeMove(*e)
 		return
 	}
-	r.order.note(m.cpu, e)
+	if m.cpu.Exploring() {
+		r.order.note(m.cpu, e)
+	}
+	m.cpu.Notable(int(e.Kind))
 	if r.story != nil {
 		r.story.tell(e)
 	}
