@@ -6,21 +6,15 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/oblige/oblige/heap"
+	"github.com/oblige/oblige/internal/dice"
 )
 
 // generate draws a program. It all comes from a seed, because a draw from rapid
 // for each operand would cost as much as a fast driver's reply; shrinking works on its lines.
 func generate(t *rapid.T) program {
-	// rapid favours small numbers, so a single draw would often repeat.
-	var seed uint64
-	for _, part := range seedParts.Draw(t, "seed") {
-		seed = (seed + part) * 0x9e3779b97f4a7c15
-	}
-	random := rand.New(rand.NewPCG(seed, 0))
+	random := rand.New(rand.NewPCG(dice.Dice{T: t}.Seed(), 0))
 	return compose(random, 1+random.IntN(maxLength))
 }
-
-var seedParts = rapid.SliceOfN(rapid.Uint64(), 4, 4)
 
 const maxLength = 400
 

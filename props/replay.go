@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
 	"github.com/oblige/oblige/source"
@@ -232,7 +233,7 @@ func (p *replayer) search(ctx context.Context, w *worker) {
 func (p *replayer) repeat(ctx context.Context, r *runner) {
 	for i := 0; i < p.runs() && len(p.total.findings) == 0 && ctx.Err() == nil; i++ {
 		r.take(p.scenario)
-		r.audit(p.total, mix(p.options.Seed, uint64(i)), 0)()
+		r.audit(p.total, dice.Mix(p.options.Seed, uint64(i)), 0)()
 		p.total.note(r)
 	}
 	for _, f := range p.total.findings {

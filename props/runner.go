@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
 	"github.com/oblige/oblige/source"
@@ -135,13 +136,13 @@ func (r *runner) ended(o sched.Options, result sched.Result) {
 // sample runs the scenario in hand under a random schedule and one of the memory models.
 func (r *runner) sample(seed uint64, memory ...sched.Memory) {
 	// The model is drawn, since taking turns could pair it with one strategy of the portfolio.
-	r.execute(sched.Options{Strategy: r.portfolio, Seed: seed, Memory: memory[mix(seed, 0)%uint64(len(memory))]})
+	r.execute(sched.Options{Strategy: r.portfolio, Seed: seed, Memory: memory[dice.Mix(seed, 0)%uint64(len(memory))]})
 }
 
 // search samples the scenario in hand at most n times, and reports whether an execution met the goal.
 func (r *runner) search(ctx context.Context, seed uint64, n int, memory []sched.Memory, goal func() bool) bool {
 	for i := 0; i < n && ctx.Err() == nil; i++ {
-		if r.sample(mix(seed, uint64(i)), memory...); goal() {
+		if r.sample(dice.Mix(seed, uint64(i)), memory...); goal() {
 			return true
 		}
 		if !r.concurrent() {
@@ -234,12 +235,4 @@ func (r *runner) tell(memory sched.Memory, strategy sched.Strategy) *Story {
 		t.blame(v)
 	}
 	return t.finish()
-}
-
-// mix derives a seed from another and a number, with the finaliser of SplitMix64.
-func mix(seed, n uint64) uint64 {
-	z := seed + (n+1)*0x9e3779b97f4a7c15
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/sched"
 )
 
@@ -52,7 +53,7 @@ func scenarioSeed(seed uint64, execution int64) uint64 {
 	if execution == 0 {
 		return seed
 	}
-	return mix(mix(seed, 0), uint64(execution))
+	return dice.Mix(dice.Mix(seed, 0), uint64(execution))
 }
 
 // batch runs n executions, the first of which has the given number in its campaign.
@@ -74,7 +75,7 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 		t.scenarios++
 		reached = reached[:0]
 		for i, stale := uint64(0), 0; stale < staleSchedules && t.executions < n; i++ {
-			schedule := mix(d.seed, i)
+			schedule := dice.Mix(d.seed, i)
 			if batch := first / batchSize; t.executions == 0 && (batch < auditedAtFirst || batch%auditEvery == 0) {
 				audit = r.audit(t, schedule, first)
 			} else {

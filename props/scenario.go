@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/source"
 )
 
@@ -40,7 +41,7 @@ func (d *draw) catch(t *rapid.T) {
 	}
 	d.err = fmt.Errorf("the subject's Generate panicked: %v%s", p, panicSite(string(debug.Stack())))
 	// rapid also rejects a draw that took nothing from it.
-	d.seed = drawSeed(t)
+	d.seed = dice.Dice{T: t}.Seed()
 }
 
 // GoString is what rapid's report shows.
@@ -49,16 +50,6 @@ func (d draw) GoString() string {
 		return d.err.Error()
 	}
 	return "\n" + strings.TrimSuffix(d.scenario.text(), "\n")
-}
-
-var anyUint64 = rapid.Uint64()
-
-// drawSeed mixes several numbers, because rapid favours small ones.
-func drawSeed(t *rapid.T) (seed uint64) {
-	for range 4 {
-		seed = mix(seed, anyUint64.Draw(t, "schedule"))
-	}
-	return seed
 }
 
 type typed[S any] struct {

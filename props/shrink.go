@@ -74,6 +74,7 @@ func shrink(ctx context.Context, r *runner, f *finding, publish func(*finding)) 
 		s.lowerNumbers()
 		if s.best == before {
 			s.deletePairs()
+			s.deleteRepeats()
 		}
 		if s.best != before {
 			level = -1
@@ -209,15 +210,34 @@ func (s *shrinker) deleteRuns() {
 	}
 }
 
+// quadratic reports whether a pass can afford a candidate for each pair of lines.
+func (s *shrinker) quadratic() bool {
+	const maxLines = 32
+	return len(s.lines) <= maxLines && s.effort < highEffort
+}
+
 // deletePairs deletes two lines that undo each other, wherever they stand.
 func (s *shrinker) deletePairs() {
-	const maxLines = 32
-	if len(s.lines) > maxLines || s.effort >= highEffort {
+	if !s.quadratic() {
 		return
 	}
 	for j := len(s.lines) - 1; j > 0; j-- {
 		for i := j - 2; i >= 0 && j < len(s.lines); i-- {
 			s.tryLines(slices.Concat(s.lines[:i], s.lines[i+1:j], s.lines[j+1:]))
+		}
+	}
+}
+
+// deleteRepeats deletes a line with its next few repetitions, which may together be one turn of a cycle.
+func (s *shrinker) deleteRepeats() {
+	for first := 0; first < len(s.lines) && s.quadratic(); first++ {
+		line, rest := s.lines[first], slices.Clone(s.lines)
+		for i := first; i < len(rest); {
+			if rest[i] != line {
+				i++
+			} else if rest = slices.Delete(rest, i, i+1); s.tryLines(rest) {
+				return
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/sched"
 )
 
@@ -19,7 +20,7 @@ func (s *shrinker) removePreemptions() {
 	best := s.calm(s.best)
 	const samples, restarts = 1000, 6
 	for i, left := uint64(0), restarts; i < samples && left > 0 && best.preemptions > 0 && !s.spent(); i++ {
-		if s.r.sample(mix(0, i), best.memory); !s.r.shows(best.violation) {
+		if s.r.sample(dice.Mix(0, i), best.memory); !s.r.shows(best.violation) {
 			continue
 		}
 		if f, recurs := s.r.record(best.violation); recurs {

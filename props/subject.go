@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/source"
 )
@@ -121,7 +122,7 @@ func Define[S any](spec Spec[S]) *Subject {
 	s.Sweep = cmp.Or(s.Sweep, defaultSweep)
 	s.generator = rapid.Custom(func(t *rapid.T) (d draw) {
 		defer d.catch(t)
-		return draw{scenario: &typed[S]{&spec, spec.Generate(t)}, seed: drawSeed(t)}
+		return draw{scenario: &typed[S]{&spec, spec.Generate(t)}, seed: dice.Dice{T: t}.Seed()}
 	})
 	s.parse = spec.parse
 	if spec.Small != nil {

@@ -3,6 +3,7 @@ package props
 import (
 	"slices"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/sched"
 )
@@ -100,7 +101,7 @@ func (r *runner) isNew(v obligations.Violation) bool { return !r.recorded[breakO
 func (r *runner) collect(t *tally) (set uint64) {
 	for i, now := range r.env.Judge.Counts {
 		if n := now - r.counted.instances[i]; n > 0 {
-			set, r.counted.instances[i] = set^mix(0, uint64(i)), now
+			set, r.counted.instances[i] = set^dice.Mix(0, uint64(i)), now
 			if t != nil {
 				t.instances[i] += n
 			}
@@ -108,7 +109,7 @@ func (r *runner) collect(t *tally) (set uint64) {
 	}
 	for i, now := range r.env.reached {
 		if n := now - r.counted.reached[i]; n > 0 {
-			set, r.counted.reached[i] = set^mix(1, uint64(i)), now
+			set, r.counted.reached[i] = set^dice.Mix(1, uint64(i)), now
 			if t != nil {
 				t.reached[i] += n
 			}

@@ -37,7 +37,7 @@ var members = []struct {
 	patterns []string
 }{
 	{base, []string{"model", "model/*", "sched"}},
-	{utilities, []string{"source", "internal/shell", "internal/suggest"}},
+	{utilities, []string{"source", "internal/dice", "internal/shell", "internal/suggest"}},
 	{judging, []string{"obligations"}},
 	{checks, []string{"heap", "*/lemmas", "runtime_axioms"}},
 	{campaigns, []string{"props"}},

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/oblige/oblige/internal/dice"
 	model "github.com/oblige/oblige/model/marksweep"
 )
 
@@ -15,36 +16,36 @@ import (
 func Generate(t *rapid.T) *Program {
 	g := generators.Get().(*generator)
 	defer generators.Put(g)
-	g.t, g.Program = t, new(Program)
-	switch g.below(16) {
+	g.T, g.Program = t, new(Program)
+	switch g.Below(16) {
 	case 13:
-		g.declare(4 + g.below(len(classNames)-3))
+		g.declare(4 + g.Below(len(classNames)-3))
 	case 15:
 		g.declareRing()
 	default:
-		g.declare(1 + g.below(4))
+		g.declare(1 + g.Below(4))
 	}
 	g.traced = g.Traced()
 	g.state.Reset(g.Program)
-	if g.oneIn(3) {
-		g.Budget, g.Goal = (1+g.below(4))%4, 8*(1+g.below(16))
+	if g.OneIn(3) {
+		g.Budget, g.Goal = (1+g.Below(4))%4, 8*(1+g.Below(16))
 	}
-	if g.oneIn(8) {
-		g.Stack = 1 + g.below(3)
+	if g.OneIn(8) {
+		g.Stack = 1 + g.Below(3)
 	}
 	// First a heap, and then a few kinds of statement at a time: a kind that
 	// undoes another's work is often missing, so rare states get built.
-	for range 1 + g.below(12) {
-		oneOf(g, builders)(g)
+	for range 1 + g.Below(12) {
+		dice.Pick(g.Dice, builders...)(g)
 	}
 	menu := []func(*generator){(*generator).advance, (*generator).grow}
-	for range 2 + g.below(6) {
-		menu = append(menu, oneOf(g, moves))
+	for range 2 + g.Below(6) {
+		menu = append(menu, dice.Pick(g.Dice, moves...))
 	}
-	for range 8 * g.below(6) {
-		oneOf(g, menu)(g)
+	for range 8 * g.Below(6) {
+		dice.Pick(g.Dice, menu...)(g)
 	}
-	if g.oneIn(12) {
+	if g.OneIn(12) {
 		g.emit(Statement{Op: Teardown})
 	}
 	return g.Program
@@ -58,12 +59,11 @@ var (
 	}
 	generators    = sync.Pool{New: func() any { return new(generator) }}
 	variableNames = []string{"a", "b", "c", "d", "e"}
-	draws         = rapid.Uint16()
 )
 
 type generator struct {
 	*Program
-	t      *rapid.T
+	dice.Dice
 	traced []bool
 	state  State
 	// spots lists every variable, and every slot that they reach.
@@ -80,13 +80,6 @@ type spot struct {
 	typ      model.Type
 	value    model.Value
 }
-
-// below draws from 0 to n-1. rapid favours small numbers, and shrinks towards them.
-func (g *generator) below(n int) int { return int(draws.Draw(g.t, "")) % n }
-
-func (g *generator) oneIn(n int) bool { return g.below(n) == n-1 }
-
-func oneOf[T any](g *generator, choices []T) T { return choices[g.below(len(choices))] }
 
 func (g *generator) emit(s Statement) {
 	g.Body = append(g.Body, s)
@@ -129,7 +122,7 @@ func (g *generator) choose(suits func(*spot) bool) *spot {
 		return nil
 	}
 	// Counting from the end favours deep places, which the marker reaches last.
-	return &g.spots[g.matches[len(g.matches)-1-g.below(len(g.matches))]]
+	return &g.spots[g.matches[len(g.matches)-1-g.Below(len(g.matches))]]
 }
 
 func (g *generator) place(s *spot) (p Place) {
@@ -149,7 +142,7 @@ func (s *spot) isSlot() bool { return s.parent >= 0 && s.selector.Via <= Element
 // variable draws a variable of type t, or declares one. It returns false if there are too many.
 func (g *generator) variable(t model.Type) (int, bool) {
 	room := len(g.Variables) < len(variableNames)
-	if s := g.choose(func(s *spot) bool { return s.parent < 0 && s.typ == t }); s != nil && (!room || g.oneIn(2)) {
+	if s := g.choose(func(s *spot) bool { return s.parent < 0 && s.typ == t }); s != nil && (!room || g.OneIn(2)) {
 		return s.selector.Index, true
 	}
 	if room {
@@ -164,7 +157,7 @@ func (g *generator) fresh(t model.Type) Operand {
 	if t.IsPointer() {
 		return Operand{Mode: New, Type: t}
 	}
-	n := g.below(4)
+	n := g.Below(4)
 	return Operand{Mode: Literal, Text: strconv.Itoa(n), Scalar: -model.Value(n)}
 }
 
@@ -184,7 +177,7 @@ func (g *generator) existing(t model.Type) Operand {
 // start allocates into a variable.
 func (g *generator) start() {
 	t := model.Type{Elem: g.class()}
-	if g.oneIn(6) {
+	if g.OneIn(6) {
 		if s := g.choose((*spot).isContainer); s != nil {
 			t = s.typ
 		}
@@ -211,14 +204,14 @@ func (g *generator) store(into *spot, value func(model.Type) Operand) {
 	}
 	s := Statement{Place: g.place(into)}
 	switch t := into.typ; {
-	case !into.isContainer() || into.isSlot() && g.oneIn(8):
+	case !into.isContainer() || into.isSlot() && g.OneIn(8):
 		s.Value = value(t)
 	case t.Form == model.Multi:
 		s.Op, s.Value = Push, value(model.Type{Elem: t.Elem})
 	default:
 		key := model.Type{Elem: t.Key}
 		s.Op, s.Key, s.Value = Set, value(key), value(model.Type{Elem: t.Elem})
-		if !isOwned(key, g.traced) && g.oneIn(3) {
+		if !isOwned(key, g.traced) && g.OneIn(3) {
 			s.Key = g.key(into)
 		}
 		if s.Key.Mode == Move && s.Value.Mode == Move && s.Key.Place.Variable == s.Value.Place.Variable {
@@ -231,11 +224,11 @@ func (g *generator) store(into *spot, value func(model.Type) Operand) {
 // key draws a key that a map has, or else nil.
 func (g *generator) key(m *spot) Operand {
 	entries := len(g.state.Slots[m.value]) / 2
-	if entries == 0 || g.oneIn(8) {
+	if entries == 0 || g.OneIn(8) {
 		return Operand{}
 	}
 	p := g.place(m)
-	p.Path = append(p.Path, Selector{KeyAt, g.below(entries)})
+	p.Path = append(p.Path, Selector{KeyAt, g.Below(entries)})
 	return Operand{Mode: Copy, Place: p}
 }
 
@@ -270,7 +263,7 @@ func (g *generator) withdraw() {
 	case from.typ.Form == model.Map:
 		g.emit(Statement{Op: Remove, Place: g.place(from), Key: g.key(from)})
 	default:
-		g.emitResult(Statement{Op: oneOf(g, []Op{Pop, Shift}), Place: g.place(from)}, from.typ.Elem.IsClass(), from.typ.Elem)
+		g.emitResult(Statement{Op: dice.Pick(g.Dice, []Op{Pop, Shift}...), Place: g.place(from)}, from.typ.Elem.IsClass(), from.typ.Elem)
 	}
 }
 
@@ -281,7 +274,7 @@ func (g *generator) lookUp() {
 }
 
 func (g *generator) emitResult(s Statement, keepable bool, result model.Atom) {
-	if keepable && !g.oneIn(4) {
+	if keepable && !g.OneIn(4) {
 		if v, ok := g.variable(model.Type{Elem: result}); ok {
 			s.Result, s.Kept = v, true
 		}
@@ -291,7 +284,7 @@ func (g *generator) emitResult(s Statement, keepable bool, result model.Atom) {
 
 func (g *generator) permute() {
 	if m := g.filled(func(f model.Form) bool { return f == model.Multi }); m != nil {
-		g.emit(Statement{Op: oneOf(g, []Op{Reverse, Sort}), Place: g.place(m)})
+		g.emit(Statement{Op: dice.Pick(g.Dice, []Op{Reverse, Sort}...), Place: g.place(m)})
 	}
 }
 
@@ -299,15 +292,15 @@ func (g *generator) permute() {
 func (g *generator) advance() {
 	switch {
 	// Mostly safepoints under a small goal, and seldom one under the default.
-	case g.oneIn(8) == (g.Goal == 0):
+	case g.OneIn(8) == (g.Goal == 0):
 		g.emit(Statement{Op: Safepoint})
-	case g.below(5) < 2:
+	case g.Below(5) < 2:
 		g.emit(Statement{Op: Begin})
 	default:
-		g.emit(Statement{Op: Slice, N: oneOf(g, []int{1, 1, 2, 1, 3, 5})})
+		g.emit(Statement{Op: Slice, N: dice.Pick(g.Dice, []int{1, 1, 2, 1, 3, 5}...)})
 	}
 }
 
 func (g *generator) complete() {
-	g.emit(Statement{Op: oneOf(g, []Op{Finish, Collect}), N: 1 + g.below(4)})
+	g.emit(Statement{Op: dice.Pick(g.Dice, []Op{Finish, Collect}...), N: 1 + g.Below(4)})
 }

@@ -3,6 +3,7 @@ package program
 import (
 	"strconv"
 
+	"github.com/oblige/oblige/internal/dice"
 	model "github.com/oblige/oblige/model/marksweep"
 )
 
@@ -21,31 +22,31 @@ var (
 func (g *generator) declare(n int) {
 	g.Classes = make([]model.Class, n)
 	// Edges that all lead to later classes make no cycle: such graphs have deep owned trees.
-	forwards := g.oneIn(2)
+	forwards := g.OneIn(2)
 	for c := range g.Classes {
-		class := model.Class{Name: className(c), Annotated: g.oneIn(24)}
+		class := model.Class{Name: className(c), Annotated: g.OneIn(24)}
 		first := 0
-		if forwards && !g.oneIn(4) {
+		if forwards && !g.OneIn(4) {
 			first = c + 1
 		}
-		for _, name := range fieldNames[:(1+g.below(len(fieldNames)+1))%(len(fieldNames)+1)] {
+		for _, name := range fieldNames[:(1+g.Below(len(fieldNames)+1))%(len(fieldNames)+1)] {
 			class.Fields = append(class.Fields, g.field(name, first))
 		}
 		g.Classes[c] = class
 	}
-	for _, site := range siteNames[:g.below(len(siteNames)+1)] {
+	for _, site := range siteNames[:g.Below(len(siteNames)+1)] {
 		g.escape(site)
 	}
 }
 
 // declareRing draws a cycle too long for a dump to print whole, with a few chords.
 func (g *generator) declareRing() {
-	n := 8 + g.below(12)
+	n := 8 + g.Below(12)
 	g.Classes = make([]model.Class, n)
 	for c := range g.Classes {
 		next := model.Field{Name: "next", Type: model.Type{Elem: model.Atom((c + 1) % n)}, Optional: true}
 		g.Classes[c] = model.Class{Name: className(c), Fields: []model.Field{next}}
-		if g.oneIn(8) {
+		if g.OneIn(8) {
 			g.Classes[c].Fields = append(g.Classes[c].Fields, g.field("f", 0))
 		}
 	}
@@ -60,7 +61,7 @@ func className(c int) string {
 
 // field draws a field that mentions no class before the first.
 func (g *generator) field(name string, first int) model.Field {
-	f := model.Field{Name: name, Type: model.Type{Form: oneOf(g, forms), Elem: g.atom(first)}}
+	f := model.Field{Name: name, Type: model.Type{Form: dice.Pick(g.Dice, forms...), Elem: g.atom(first)}}
 	switch f.Type.Form {
 	case model.Plain:
 		f.Optional = f.Type.IsObject()
@@ -75,13 +76,13 @@ func (g *generator) field(name string, first int) model.Field {
 	return f
 }
 
-func (g *generator) class() model.Atom { return model.Atom(g.below(len(g.Classes))) }
+func (g *generator) class() model.Atom { return model.Atom(g.Below(len(g.Classes))) }
 
 func (g *generator) atom(first int) model.Atom {
-	if first == len(g.Classes) || g.oneIn(6) {
+	if first == len(g.Classes) || g.OneIn(6) {
 		return model.Int
 	}
-	return model.Atom(first + g.below(len(g.Classes)-first))
+	return model.Atom(first + g.Below(len(g.Classes)-first))
 }
 
 // escape draws a borrowed object, or a place some way into one.
@@ -93,7 +94,7 @@ func (g *generator) escape(site string) {
 		// Any slot of a container stands for all of its kind.
 		slots := 2
 		if t.IsObject() {
-			if e.Class, e.Place = t.Elem, g.Name(root.Elem)+g.pathText(root, path); g.oneIn(3) {
+			if e.Class, e.Place = t.Elem, g.Name(root.Elem)+g.pathText(root, path); g.OneIn(3) {
 				break
 			}
 			slots = len(g.Classes[t.Elem].Fields)
@@ -101,7 +102,7 @@ func (g *generator) escape(site string) {
 		if slots == 0 {
 			break
 		}
-		s := SelectorOf(t, g.below(slots))
+		s := SelectorOf(t, g.Below(slots))
 		path, t = append(path, s), g.inside(t, s)
 	}
 	g.Escapes = append(g.Escapes, e)

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/interp/ir"
 	"github.com/oblige/oblige/interp/memory"
 	"github.com/oblige/oblige/model/filc"
@@ -15,29 +16,28 @@ import (
 // with a mistake. It follows the program's heap as it writes the program, so
 // that it can choose pointers that are good, or stale, on purpose.
 func Generate(t *rapid.T) *ir.Program {
-	g := &generator{t: t, program: new(ir.Program), frame: new(frame)}
-	g.salt = rapid.Uint32().Draw(t, "salt")
-	for i := range g.draw(3) {
-		name, size := globalNames[i], uint64(8+16*g.draw(2))
+	g := &generator{Dice: dice.Dice{T: t}, program: new(ir.Program), frame: new(frame)}
+	for i := range g.Below(3) {
+		name, size := globalNames[i], uint64(8+16*g.Below(2))
 		g.program.Data = append(g.program.Data, ir.Data{Name: name, Init: ir.Int(size)})
 		g.globals = append(g.globals, held{ir.Sym(name), newObject(size, filc.GlobalData)})
 	}
 	// Each program does without some moves, and so does more of the others.
 	for _, m := range moves {
-		if m.always || g.draw(2) == 0 {
+		if m.always || g.Below(2) == 0 {
 			for range m.weight {
 				g.moves = append(g.moves, m.make)
 			}
 		}
 	}
 	g.allocate()
-	g.some(4 + g.draw(36))
-	switch k := g.draw(24); {
+	g.some(4 + g.Below(36))
+	switch k := g.Below(24); {
 	case k < 8:
 		g.mistake()
 	case k < 15:
 		g.emit("", ir.Collect)
-		g.some(g.draw(4))
+		g.some(g.Below(4))
 	case k == 15:
 		g.emit("", ir.GC)
 		g.emit("", ir.Poll, ir.Int(500))
@@ -49,7 +49,6 @@ func Generate(t *rapid.T) *ir.Program {
 var (
 	globalNames   = [...]string{"g", "h"}
 	registerNames = [...]string{"a", "b", "c", "d"}
-	choice        = rapid.Uint16()
 	null          = ir.Operand{Kind: ir.Null}
 )
 
@@ -95,25 +94,16 @@ type frame struct {
 
 type generator struct {
 	*frame
-	t       *rapid.T
-	salt    uint32
+	dice.Dice
 	program *ir.Program
 	globals []held
 	moves   []func(*generator)
 	found   []held
 }
 
-// draw is near uniform below n. rapid favours small values, so they are scrambled.
-func (g *generator) draw(n int) int {
-	g.salt = g.salt*1664525 + 1013904223
-	return int((uint32(choice.Draw(g.t, ""))*2654435761 + g.salt) >> 16 % uint32(n))
-}
-
-func pick[T any](g *generator, from ...T) T { return from[g.draw(len(from))] }
-
 func (g *generator) some(moves int) {
 	for range moves {
-		pick(g, g.moves...)(g)
+		dice.Pick(g.Dice, g.moves...)(g)
 	}
 }
 
@@ -161,7 +151,7 @@ func (g *generator) function(arg *object, body func()) ir.Operand {
 func (g *generator) assign(o *object) held {
 	i := slices.Index(g.registers[:], nil)
 	if i < 0 {
-		i = g.draw(len(g.registers))
+		i = g.Below(len(g.registers))
 	}
 	g.registers[i] = o
 	return held{ir.Reg(registerNames[i]), o}
@@ -191,7 +181,7 @@ func (g *generator) find(suits func(*object) bool) (held, bool) {
 	if len(g.found) == 0 {
 		return held{}, false
 	}
-	return pick(g, g.found...), true
+	return dice.Pick(g.Dice, g.found...), true
 }
 
 func (o *object) allocated() bool { return o.kind != filc.GlobalData || o.size >= 4096 }
@@ -205,7 +195,7 @@ func (o *object) hasPointers() bool {
 
 // pickSlot picks a slot that holds a pointer, or one that holds none, if there is such a slot.
 func (g *generator) pickSlot(h held, pointer bool) (int, bool) {
-	first := g.draw(len(h.slots))
+	first := g.Below(len(h.slots))
 	for step := range h.slots {
 		if i := (first + step) % len(h.slots); (h.slots[i] != nil) == pointer {
 			return i, true

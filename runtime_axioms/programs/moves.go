@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"github.com/oblige/oblige/internal/dice"
 	"github.com/oblige/oblige/interp/ir"
 	"github.com/oblige/oblige/interp/memory"
 	"github.com/oblige/oblige/model/filc"
@@ -35,16 +36,16 @@ var moves = []struct {
 
 // size is mostly one of a few, so that cells are reused.
 func (g *generator) size() uint64 {
-	if g.draw(4) > 0 {
-		return pick[uint64](g, 16, 16, 32)
+	if g.Below(4) > 0 {
+		return dice.Pick[uint64](g.Dice, 16, 16, 32)
 	}
-	return pick[uint64](g, 0, 1, 8, 12, 24, 48, 64, 100, 512, 1024, 1040, 1<<32)
+	return dice.Pick[uint64](g.Dice, 0, 1, 8, 12, 24, 48, 64, 100, 512, 1024, 1040, 1<<32)
 }
 
 func (g *generator) fresh() held {
 	size := g.size()
 	op, kind, args := ir.Malloc, filc.Heap, []ir.Operand{ir.Int(size)}
-	switch k := g.draw(24); {
+	switch k := g.Below(24); {
 	case k == 0:
 		op, kind, size = ir.Mmap, filc.GlobalData, 4096
 		args[0] = ir.Int(size)
@@ -66,7 +67,7 @@ func (g *generator) allocate() { g.fresh() }
 // point stores a pointer to target in some object, which may be target itself.
 func (g *generator) point(target held) {
 	if h, ok := g.find((*object).hasSlots); ok {
-		i, _ := g.pickSlot(h, g.draw(4) == 0)
+		i, _ := g.pickSlot(h, g.Below(4) == 0)
 		h.slots[i] = target.object
 		g.store(ir.Ptr, h.slot(i), target.Operand)
 	}
@@ -100,7 +101,7 @@ func (g *generator) follow() {
 }
 
 func (g *generator) erase(h held, i int) {
-	if h.slots[i] = nil; g.draw(4) == 0 {
+	if h.slots[i] = nil; g.Below(4) == 0 {
 		g.emit("", ir.Memset, h.slot(i), ir.Int(0), ir.Int(memory.WordSize))
 	} else {
 		g.store(ir.Ptr, h.slot(i), null)
@@ -130,7 +131,7 @@ func (g *generator) transfer() {
 		return
 	}
 	j, _ := g.pickSlot(to, false)
-	if to.slots[j] = from.slots[i]; g.draw(2) == 0 {
+	if to.slots[j] = from.slots[i]; g.Below(2) == 0 {
 		g.emit("", ir.Memmove, to.slot(j), from.slot(i), ir.Int(memory.WordSize))
 	} else {
 		g.load(scratch, ir.Ptr, from.slot(i))
@@ -149,7 +150,7 @@ func (g *generator) drop() {
 func (g *generator) alias() {
 	if h, ok := g.find((*object).allocated); ok {
 		// The pointer leaves its object's bounds and comes back.
-		away := pick[uint64](g, 0, 8, 1000)
+		away := dice.Pick[uint64](g.Dice, 0, 8, 1000)
 		g.emit(scratch, ir.Add, h.Operand, ir.Int(away))
 		g.emit(g.assign(h.object).Name, ir.Copy, ir.Reg(scratch).Plus(-away))
 		g.emit(scratch, ir.Copy, null)
@@ -163,13 +164,13 @@ func (g *generator) field() (at ir.Operand, t ir.Type, ok bool) {
 		return at, t, false
 	}
 	i, ok := g.pickSlot(h, false)
-	t = pick(g, ir.I64, ir.I64, ir.I32, ir.I16, ir.I8)
-	return h.slot(i).Plus(uint64(g.draw(int(memory.WordSize - t.Size() + 1)))), t, ok
+	t = dice.Pick(g.Dice, ir.I64, ir.I64, ir.I32, ir.I16, ir.I8)
+	return h.slot(i).Plus(uint64(g.Below(int(memory.WordSize - t.Size() + 1)))), t, ok
 }
 
 func (g *generator) write() {
 	if at, t, ok := g.field(); ok {
-		g.store(t, at, ir.Int(pick[uint64](g, 1, 42, 0x5555, 1<<64-1)))
+		g.store(t, at, ir.Int(dice.Pick[uint64](g.Dice, 1, 42, 0x5555, 1<<64-1)))
 	}
 }
 
@@ -182,7 +183,7 @@ func (g *generator) read() {
 
 // free often leaves a stale pointer in memory, and no other.
 func (g *generator) free() {
-	if from, i, ok := g.stored(); ok && from.slots[i].freeable() && g.draw(2) == 0 {
+	if from, i, ok := g.stored(); ok && from.slots[i].freeable() && g.Below(2) == 0 {
 		g.load(scratch, ir.Ptr, from.slot(i))
 		g.emit("", ir.Free, ir.Reg(scratch))
 		g.emit(scratch, ir.Copy, null)
@@ -210,15 +211,15 @@ func (g *generator) bulk() {
 		return
 	}
 	from, _ := g.find((*object).hasSlots)
-	i, j := g.draw(len(to.slots)), g.draw(len(from.slots))
-	n := 1 + g.draw(min(len(to.slots)-i, len(from.slots)-j))
+	i, j := g.Below(len(to.slots)), g.Below(len(from.slots))
+	n := 1 + g.Below(min(len(to.slots)-i, len(from.slots)-j))
 	size := uint64(n) * memory.WordSize
-	switch g.draw(8) {
+	switch g.Below(8) {
 	case 0:
 		g.emit("", ir.Memmove, to.slot(i).Plus(1), from.slot(j), ir.Int(size-1))
 		clear(to.slots[i : i+n])
 	case 1, 2:
-		g.emit("", ir.Memset, to.slot(i), ir.Int(pick[uint64](g, 0, 7)), ir.Int(size))
+		g.emit("", ir.Memset, to.slot(i), ir.Int(dice.Pick[uint64](g.Dice, 0, 7)), ir.Int(size))
 		clear(to.slots[i : i+n])
 	default:
 		g.emit("", ir.Memmove, to.slot(i), from.slot(j), ir.Int(size))
@@ -228,7 +229,7 @@ func (g *generator) bulk() {
 
 // collect starts a cycle, or gives one time, or waits for a whole one.
 func (g *generator) collect() {
-	k := g.draw(12)
+	k := g.Below(12)
 	if k == 0 {
 		g.emit("", ir.Collect)
 		return
@@ -237,24 +238,24 @@ func (g *generator) collect() {
 		g.emit("", ir.GC)
 	}
 	if k > 3 {
-		g.emit("", ir.Poll, ir.Int(uint64(1+g.draw(8))))
+		g.emit("", ir.Poll, ir.Int(uint64(1+g.Below(8))))
 	}
 }
 
 // churn makes garbage that is not zero, now and then more than a block holds.
 func (g *generator) churn() {
-	size, count := pick[uint64](g, 16, 16, 32, 256, 512), uint64(2+g.draw(5))
-	if g.draw(32) == 0 {
+	size, count := dice.Pick[uint64](g.Dice, 16, 16, 32, 256, 512), uint64(2+g.Below(5))
+	if g.Below(32) == 0 {
 		count = 70
 	}
 	g.nest("", ir.Repeat, ir.Int(count), func() {
 		g.emit(scratch, ir.Malloc, ir.Int(size))
-		if g.draw(2) == 0 {
+		if g.Below(2) == 0 {
 			g.store(ir.Ptr, ir.Reg(scratch), ir.Reg(scratch))
 		} else {
 			g.store(ir.I64, ir.Reg(scratch).Plus(size-memory.WordSize), ir.Int(1<<64-1))
 		}
-		if g.draw(3) == 0 {
+		if g.Below(3) == 0 {
 			g.emit("", ir.Free, ir.Reg(scratch))
 		}
 	})
@@ -264,9 +265,9 @@ func (g *generator) churn() {
 // counted, so that a program still ends when shrinking deletes some of it.
 func (g *generator) list() {
 	var first *object
-	count, size := 2+g.draw(4), uint64(16)
-	if g.draw(64) == 0 { // a heap of many blocks
-		count, size = 150, pick[uint64](g, 16, 1024)
+	count, size := 2+g.Below(4), uint64(16)
+	if g.Below(64) == 0 { // a heap of many blocks
+		count, size = 150, dice.Pick[uint64](g.Dice, 16, 1024)
 	}
 	for range count {
 		node := newObject(size, filc.Heap)
@@ -280,7 +281,7 @@ func (g *generator) list() {
 		g.store(ir.I64, node.Plus(8), ir.Reg(number))
 		g.emit(head.Name, ir.Copy, node)
 	})
-	if g.draw(2) == 0 {
+	if g.Below(2) == 0 {
 		g.nest("", ir.Repeat, ir.Int(uint64(count)), func() {
 			g.load(number, ir.I64, node.Plus(8))
 			g.emit("", ir.Print, ir.Reg(number))
@@ -302,12 +303,12 @@ func (g *generator) call() {
 	var result held
 	callee := g.function(arg.object, func() {
 		g.allocate()
-		g.some(1 + g.draw(4))
+		g.some(1 + g.Below(4))
 		if result, ok = g.find((*object).allocated); ok {
 			g.emit("", ir.Ret, result.Operand)
 		}
 	})
-	if g.draw(3) == 0 {
+	if g.Below(3) == 0 {
 		g.emit(scratch, ir.Copy, callee)
 		callee = ir.Reg(scratch)
 	}
@@ -333,7 +334,7 @@ func (g *generator) oddity() {
 		g.emit("", ir.Free, null)
 		return
 	}
-	switch g.draw(5) {
+	switch g.Below(5) {
 	case 0: // for a while, only an integer keeps the object
 		g.emit("i", ir.PtrToInt, h.Operand)
 		g.forget(h)
@@ -373,24 +374,24 @@ func (g *generator) mistake() {
 		g.collect()
 		g.load(scratch, ir.Ptr, from.slot(i))
 		p = ir.Reg(scratch)
-	} else if h, ok := g.find((*object).stale); ok && g.draw(2) == 0 {
+	} else if h, ok := g.find((*object).stale); ok && g.Below(2) == 0 {
 		p = h.Operand
 	} else if h, ok := g.find(func(*object) bool { return true }); ok {
-		p = h.Plus(pick(g, 0, 1, 8, h.size-1, h.size, 1<<64-8))
+		p = h.Plus(dice.Pick(g.Dice, 0, 1, 8, h.size-1, h.size, 1<<64-8))
 	}
-	switch g.draw(8) {
+	switch g.Below(8) {
 	case 0:
-		g.load(number, pick(g, ir.I8, ir.I64, ir.Ptr), p)
+		g.load(number, dice.Pick(g.Dice, ir.I8, ir.I64, ir.Ptr), p)
 	case 1:
-		g.store(pick(g, ir.I8, ir.I64, ir.Ptr), p, ir.Int(42))
+		g.store(dice.Pick(g.Dice, ir.I8, ir.I64, ir.Ptr), p, ir.Int(42))
 	case 2:
 		g.emit("", ir.Call, p)
 	case 3:
 		g.emit("", ir.Realloc, p, ir.Int(16))
 	case 4:
 		// Together or alone, these fill the address space.
-		for range 1 + g.draw(3) {
-			g.emit("", ir.Malloc, ir.Int(pick[uint64](g, 1<<46, 1<<47, 1<<47, 1<<48-16, 1<<48, 1<<64-1)))
+		for range 1 + g.Below(3) {
+			g.emit("", ir.Malloc, ir.Int(dice.Pick[uint64](g.Dice, 1<<46, 1<<47, 1<<47, 1<<48-16, 1<<48, 1<<64-1)))
 		}
 	default:
 		g.emit("", ir.Free, p)

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"pgregory.net/rapid"
+
+	"github.com/oblige/oblige/internal/dice"
 )
 
 var variableNames = []string{"x", "y", "z", "w"}
 
 // builder writes a scenario.
 type builder struct {
-	dice
+	dice.Dice
 	*scenario
 	sketch                         sketch
 	threadCount, variables, fields int
@@ -21,21 +23,21 @@ type builder struct {
 }
 
 func generate(t *rapid.T) *scenario {
-	d := dice{t}
+	d := dice.Dice{T: t}
 	b := &builder{
-		dice: d, scenario: newScenario(), inSetup: true,
-		threadCount: pick(d, 1, 2, 2, 2, 2, 3, 3, 4), variables: pick(d, 1, 2, 2, 2, 2, 3, 3, 4), fields: pick(d, 1, 2),
+		Dice: d, scenario: newScenario(), inSetup: true,
+		threadCount: dice.Pick(d, 1, 2, 2, 2, 2, 3, 3, 4), variables: dice.Pick(d, 1, 2, 2, 2, 2, 3, 3, 4), fields: dice.Pick(d, 1, 2),
 	}
 	b.names = variableNames
 	b.configure()
 	b.mix()
 	b.shape()
-	if b.oneIn(32) {
+	if b.OneIn(32) {
 		b.lengthen()
 	}
 	b.distribute()
-	for range pick(d, 0, 0, 0, 0, 1, 1, 2, 4) {
-		if thread := b.below(b.threadCount); b.oneIn(2) {
+	for range dice.Pick(d, 0, 0, 0, 0, 1, 1, 2, 4) {
+		if thread := b.Below(b.threadCount); b.OneIn(2) {
 			b.collect(thread)
 		} else {
 			b.mutate(thread)
@@ -67,13 +69,13 @@ func (b *builder) configure() {
 		{knobNoSolo, 2, []int{1}},
 		{knobDestructors, 16, []int{1}},
 	} {
-		if b.oneIn(k.oneIn) {
-			b.settings[k.knob] = pick(b.dice, k.values...)
+		if b.OneIn(k.oneIn) {
+			b.settings[k.knob] = dice.Pick(b.Dice, k.values...)
 		}
 	}
-	if b.oneIn(8) {
+	if b.OneIn(8) {
 		for _, w := range weakenings {
-			if b.oneIn(2) {
+			if b.OneIn(2) {
 				b.weakened |= w.fault
 			}
 		}
@@ -84,12 +86,14 @@ func (b *builder) configure() {
 func (b *builder) mix() {
 	b.mutations = []opKind{opDrop}
 	for _, kind := range []opKind{opClear, opAssign, opCopy, opLoad, opMoveIn, opMoveOut, opNew, opClear} {
-		if b.oneIn(2) {
+		if b.OneIn(2) {
 			b.mutations = append(b.mutations, kind)
 		}
 	}
-	b.fenced = b.oneIn(8)
+	b.fenced = b.OneIn(8)
 }
+
+func (b *builder) among(s varSet) int { return s.nth(b.Below(s.size())) }
 
 func (b *builder) add(o op) {
 	b.sketch.apply(o)
@@ -104,14 +108,14 @@ func (b *builder) add(o op) {
 // age it between one cell and the next, which grows an SCC of mixed ages.
 func (b *builder) shape() {
 	const ring, chain, anyGraph = 0, 1, 2
-	shape, ageing := pick(b.dice, ring, ring, chain, anyGraph), b.oneIn(4)
-	link := func(v, w int) { b.add(op{kind: opAssign, v: v, w: w, n: b.below(b.fields)}) }
+	shape, ageing := dice.Pick(b.Dice, ring, ring, chain, anyGraph), b.OneIn(4)
+	link := func(v, w int) { b.add(op{kind: opAssign, v: v, w: w, n: b.Below(b.fields)}) }
 	for v := range b.variables {
 		b.add(op{kind: opNew, v: v})
 		switch {
 		case shape == anyGraph:
-			for range b.below(4) {
-				link(b.below(v+1), b.below(v+1))
+			for range b.Below(4) {
+				link(b.Below(v+1), b.Below(v+1))
 			}
 		case v > 0:
 			link(v-1, v)
@@ -119,8 +123,8 @@ func (b *builder) shape() {
 		if shape == ring && v == b.variables-1 {
 			link(v, 0)
 		}
-		for n := 0; ageing && n < 3 && b.oneIn(2); n++ {
-			root := b.below(v + 1)
+		for n := 0; ageing && n < 3 && b.OneIn(2); n++ {
+			root := b.Below(v + 1)
 			b.add(op{kind: opCopy, v: root, w: root})
 			b.add(op{kind: opPartial})
 		}
@@ -130,7 +134,7 @@ func (b *builder) shape() {
 // lengthen puts a chain of cells before the first variable's, so that a capture goes deep from few roots.
 func (b *builder) lengthen() {
 	const first, spare = 0, sketchVariables - 1
-	for range 2 + b.below(8) {
+	for range 2 + b.Below(8) {
 		b.add(op{kind: opNew, v: spare})
 		b.add(op{kind: opMoveIn, v: spare, w: first})
 		b.add(op{kind: opNew, v: first})
@@ -141,19 +145,19 @@ func (b *builder) lengthen() {
 // distribute hands the cells out. What the first thread drops becomes a candidate.
 func (b *builder) distribute() {
 	// A heap with few holders is one drop away from garbage.
-	holders := pick(b.dice, 2, 4)
+	holders := dice.Pick(b.Dice, 2, 4)
 	for v := b.variables - 1; v >= 0; v-- {
 		for thread := 1; thread < b.threadCount; thread++ {
-			if v == 0 && b.oneIn(2) || b.oneIn(holders) {
+			if v == 0 && b.OneIn(2) || b.OneIn(holders) {
 				b.add(op{kind: opShare, thread: thread, v: v})
 			}
 		}
-		if !b.oneIn(holders) {
+		if !b.OneIn(holders) {
 			b.giveUp(v)
 		}
 	}
 	// Otherwise those changes are still queued, and some cells have no candidate.
-	switch thread := b.below(b.threadCount); b.below(4) {
+	switch thread := b.Below(b.threadCount); b.Below(4) {
 	case 2:
 		b.add(op{kind: opPrepare, thread: thread})
 	case 3:
@@ -165,7 +169,7 @@ func (b *builder) distribute() {
 // it was assigned to, which leaves no candidate.
 func (b *builder) giveUp(v int) {
 	i := slices.IndexFunc(b.setup, func(o op) bool { return o.kind == opAssign && o.w == v && o.v < v })
-	if i < 0 || b.oneIn(2) {
+	if i < 0 || b.OneIn(2) {
 		b.add(op{kind: opDrop, v: v})
 		return
 	}
@@ -181,10 +185,10 @@ func (b *builder) giveUp(v int) {
 func (b *builder) program(thread int) {
 	defer func(afterSetup sketch) { b.sketch = afterSetup }(b.sketch)
 	const both, collector, mutator = 0, 1, 2
-	role := pick(b.dice, both, both, both, both, both, collector, collector, mutator)
-	for range pick(b.dice, 1, 1, 1, 1, 2, 2, 2, 3) {
+	role := dice.Pick(b.Dice, both, both, both, both, both, collector, collector, mutator)
+	for range dice.Pick(b.Dice, 1, 1, 1, 1, 2, 2, 2, 3) {
 		if role != collector {
-			for range pick(b.dice, 0, 1, 1, 1, 2, 2, 2, 3) {
+			for range dice.Pick(b.Dice, 0, 1, 1, 1, 2, 2, 2, 3) {
 				b.mutate(thread)
 			}
 		}
@@ -192,26 +196,26 @@ func (b *builder) program(thread int) {
 			b.collect(thread)
 		}
 	}
-	if b.oneIn(16) {
+	if b.OneIn(16) {
 		b.add(op{kind: opExit, thread: thread})
 	}
 }
 
 func (b *builder) collect(thread int) {
-	o := op{kind: pick(b.dice, opPartial, opPartial, opPartial, opPartial, opPartial, opCollect, opCollect, opPrepare), thread: thread}
-	if o.kind == opPartial && b.oneIn(8) {
+	o := op{kind: dice.Pick(b.Dice, opPartial, opPartial, opPartial, opPartial, opPartial, opCollect, opCollect, opPrepare), thread: thread}
+	if o.kind == opPartial && b.OneIn(8) {
 		o.n = 1
 	}
 	// Only a short queue fills, and so looks at the threshold.
-	if b.settings[knobQueue] <= 2 && b.oneIn(4) {
-		b.add(op{kind: pick(b.dice, opEnable, opEnable, opDisable), thread: thread})
+	if b.settings[knobQueue] <= 2 && b.OneIn(4) {
+		b.add(op{kind: dice.Pick(b.Dice, opEnable, opEnable, opDisable), thread: thread})
 	}
 	b.add(o)
 }
 
 func (b *builder) mutate(thread int) {
 	held := b.sketch.held(thread)
-	o := op{kind: pick(b.dice, b.mutations...), thread: thread}
+	o := op{kind: dice.Pick(b.Dice, b.mutations...), thread: thread}
 	switch {
 	case held == 0:
 		o.kind = opNew
@@ -226,10 +230,10 @@ func (b *builder) mutate(thread int) {
 	case opDrop:
 		o.v = b.among(held)
 	case opAssign:
-		o.v, o.n, o.w = b.among(held), b.below(b.fields), b.among(held)
+		o.v, o.n, o.w = b.among(held), b.Below(b.fields), b.among(held)
 	case opMoveIn:
 		o.w = b.among(held)
-		o.v, o.n = b.among(held.without(o.w)), b.below(b.fields)
+		o.v, o.n = b.among(held.without(o.w)), b.Below(b.fields)
 	case opClear:
 		o.v, o.n = b.edge(thread, held)
 	case opLoad, opMoveOut:
@@ -242,16 +246,16 @@ func (b *builder) mutate(thread int) {
 
 // destination is as often an empty variable as any variable.
 func (b *builder) destination(held varSet) int {
-	if empty := ^held & (1<<sketchVariables - 1); empty != 0 && b.oneIn(2) {
+	if empty := ^held & (1<<sketchVariables - 1); empty != 0 && b.OneIn(2) {
 		return empty.nth(0)
 	}
-	return b.below(max(2, b.variables))
+	return b.Below(max(2, b.variables))
 }
 
 // edge tries twice for a field that is not nil.
 func (b *builder) edge(thread int, held varSet) (v, field int) {
 	for range 2 {
-		if v, field = b.among(held), b.below(b.fields); b.sketch.target(thread, v, field) != 0 {
+		if v, field = b.among(held), b.Below(b.fields); b.sketch.target(thread, v, field) != 0 {
 			break
 		}
 	}

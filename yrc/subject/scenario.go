@@ -59,6 +59,9 @@ type op struct {
 
 func (o op) writesField() bool { return o.kind == opAssign || o.kind == opClear || o.kind == opMoveIn }
 
+// fills reports whether the operation may put a cell in its variable v.
+func (o op) fills() bool { return o.kind <= opShare || o.kind == opLoad || o.kind == opMoveOut }
+
 func (o op) usesField() bool { return o.writesField() || o.kind == opLoad || o.kind == opMoveOut }
 
 // knob is a constant that a case may set.

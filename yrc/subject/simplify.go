@@ -94,8 +94,8 @@ func (s *scenario) rewrite(edit func(*op)) *scenario {
 			continue
 		case o.kind == opDrop && !mine[o.v]:
 			continue
-		case o.kind <= opDrop || o.kind == opLoad || o.kind == opMoveOut:
-			mine[o.v] = o.kind != opDrop
+		case o.fills() || o.kind == opDrop:
+			mine[o.v] = o.fills()
 		}
 		if n <= len(s.setup) {
 			out.setup = append(out.setup, o)

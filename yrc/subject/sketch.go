@@ -20,6 +20,21 @@ func (s varSet) has(v int) bool       { return s>>v&1 == 1 }
 func (s varSet) without(v int) varSet { return s &^ (1 << v) }
 func (s varSet) size() int            { return bits.OnesCount(uint(s)) }
 
+// after takes s for the variables that may hold a cell, under some schedule.
+func (s varSet) after(o op) varSet {
+	switch {
+	case o.fills():
+		return s | 1<<o.v
+	case o.kind == opDrop:
+		return s.without(o.v)
+	case o.kind == opMoveIn:
+		return s.without(o.w)
+	case o.kind == opExit:
+		return 0
+	}
+	return s
+}
+
 // nth counts from the lowest member.
 func (s varSet) nth(n int) int {
 	for range n {

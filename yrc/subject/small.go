@@ -107,16 +107,8 @@ func (p prefix) choices(thread int, inSetup bool) []op {
 }
 
 func (p prefix) after(o op) prefix {
-	switch held := &p.held[o.thread]; o.kind {
-	case opNew, opCopy, opShare, opLoad, opMoveOut:
-		*held |= 1 << o.v
+	if p.held[o.thread] = p.held[o.thread].after(o); o.fills() {
 		p.named = max(p.named, o.v+1)
-	case opDrop:
-		*held = held.without(o.v)
-	case opMoveIn:
-		*held = held.without(o.w)
-	case opExit:
-		*held = 0
 	}
 	return p
 }
