@@ -198,6 +198,8 @@ func TestABadResultGetsItsCause(t *testing.T) {
 		`[{"version": 1, "name": "f"}]`:                        "the result of faults, not of a check",
 		`{"version": 1, "steps": 1, "steps": 2}`:               "duplicate object member name",
 		"{\"version\": 1,\n\"steps\": null}":                   "x.json:2: /steps: null cannot stand for a value",
+		`{"version": "1"}`:                                     `"version" must be a whole number`,
+		`{"version": 1, "steps": 2.0}`:                         "/steps: the value must be a count",
 		`{"version": 1, "interrupted": null}`:                  "/interrupted: null cannot",
 		`{"version": 1, "shard": {"index": null}}`:             "/shard/index: null cannot",
 		`{"version": 1, "subjects": [{"memory": {"arm": 1}}]}`: "must be sc or tso",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -84,9 +85,12 @@ func (s savedResult) survey() (version int, err error) {
 		} else if err != nil {
 			return 0, s.refuse("empty, and so not a result")
 		}
-		if isVersion && token.Kind() == '0' {
-			n, _ := token.Int()
-			version = max(version, int(n))
+		if isVersion {
+			n, err := strconv.Atoi(token.String())
+			if err != nil || token.Kind() != '0' {
+				return 0, s.errorAt(start, `"version" must be a whole number, such as %d`, ResultVersion)
+			}
+			version = max(version, n)
 		}
 		isName := in == '{' && before%2 == 0
 		isVersion = isName && depth == top && strings.EqualFold(token.String(), "version")
@@ -132,6 +136,9 @@ func decode[T any](s savedResult, flaw func(T) string) (T, error) {
 	var value, none T
 	err := json.UnmarshalRead(strings.NewReader(s.text), &value, strictly)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		if errors.Is(err, strconv.ErrSyntax) {
+			wrong.Err = errors.New("the value must be a count, in digits alone")
+		}
 		return none, s.errorAt(wrong.ByteOffset, "%.200s: %v", wrong.JSONPointer, cmp.Or(wrong.Err, errors.New("the value is of the wrong type")))
 	} else if err != nil {
 		return none, s.refuse("there is more after the result; a file holds one")
