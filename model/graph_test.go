@@ -2,8 +2,8 @@ package model
 
 import (
 	"maps"
-	"slices"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"

@@ -106,7 +106,7 @@ func (c *Counterexample) others() []string {
 		}
 		hypotheses[v.ID] = names
 	}
-	all := append(foreign, own...)
+	all := slices.Concat(foreign, own)
 	for i, id := range all {
 		if names := hypotheses[id]; names != nil {
 			all[i] += " (" + strings.Join(names, ", ") + ")"
