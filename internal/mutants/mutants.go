@@ -2,6 +2,8 @@
 package mutants
 
 import (
+	"fmt"
+	"hash/fnv"
 	"testing"
 	"time"
 
@@ -12,11 +14,14 @@ import (
 	"github.com/oblige/oblige/props"
 )
 
-// Check fails if a search breaks an obligation that the pattern selects. The
-// search of each subject gets the given percentage of its default budget.
-func Check(t *testing.T, pattern string, percent int64) {
+// Check fails if a search breaks an obligation that the pattern selects, or leaves
+// one vacuous. The search of each subject gets the given percentage of its default
+// budget. It returns a digest of the steps, instances and situations counted, which
+// a mutant shares with the original if it changed nothing that the search could see.
+func Check(t *testing.T, pattern string, percent int64) (digest uint64) {
 	subjects, err := catalog.Select(pattern)
 	require.NoError(t, err)
+	counts := fnv.New64()
 	// Most mutants die at once, so short searches come first. Nobody reads their cases.
 	for _, divisor := range []int64{200, 15, 1} {
 		for _, s := range subjects {
@@ -24,6 +29,14 @@ func Check(t *testing.T, pattern string, percent int64) {
 			r, err := props.Check(t.Context(), props.Options{Seed: 1, Runs: runs, ShrinkTime: time.Nanosecond, Patience: 5 * time.Second}, s)
 			require.NoError(t, err)
 			require.Zero(t, r.Count(obligations.Violated))
+			if divisor == 1 {
+				require.Zero(t, r.Count(obligations.Vacuous))
+			}
+			fmt.Fprintln(counts, r.Steps, r.Subjects[0].Situations)
+			for _, o := range r.Outcomes {
+				fmt.Fprintln(counts, o.RunInstances)
+			}
 		}
 	}
+	return counts.Sum64()
 }

@@ -27,7 +27,9 @@ cat >"$dir/mutants_test.go" <<GO
 package ${name}_test
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"testing"
 
 	"$(go list -m)/internal/mutants"
@@ -35,9 +37,13 @@ import (
 
 func TestObligations(t *testing.T) {
 	os.CreateTemp("$copy", "started")
-	mutants.Check(t, "$pattern", $percent)
+	digest := mutants.Check(t, "$pattern", $percent)
+	change, _ := exec.Command("diff", "-bU0", "$copy/original", ".").Output()
+	passed, _ := os.CreateTemp("$copy", fmt.Sprint("passed-", digest, "-"))
+	passed.Write(change)
 }
 GO
+cp -R "$dir" "$copy/original"
 
 # A mutant may allocate without end. Not every system can limit that.
 ulimit -d 4000000 2>/dev/null || true
@@ -47,8 +53,17 @@ GOMAXPROCS=1 GOGC=400 GOFLAGS="-vet=off -count=1 -ldflags=-w ${GOFLAGS:-}" \
 	--invert-assignments --invert-bitwise --invert-bwassign --invert-logical --invert-loopctrl \
 	--remove-self-assignments | tee "$copy/log"
 
-# gremlins counts a mutant that does not compile as killed. One start was the run for coverage.
-lived=$(grep -c '^ *LIVED' "$copy/log" || true)
-compiled=$(($(find "$copy" -maxdepth 1 -name 'started*' | wc -l) - 1))
-[ "$compiled" -ge 0 ]
-echo "Of $compiled mutants that are covered and compile, the obligations kill $((compiled - lived))."
+# gremlins counts a mutant that does not compile as killed. One start was the run for coverage, of the original.
+cd "$copy"
+compiled=$(($(find . -maxdepth 1 -name 'started*' | wc -l) - 1))
+original=$(find . -maxdepth 1 -name 'passed-*' -size 0 | cut -d- -f2)
+[ -n "$original" ]
+alike=$(find . -maxdepth 1 -name "passed-$original-*" -size +0)
+changed=$(find . -maxdepth 1 -name 'passed-*' ! -name "passed-$original-*")
+show() {
+	printf '\n%s: %d\n' "$1" "$(echo "$2" | wc -w)"
+	for file in $2; do grep -v -e '^diff' -e '^---' -e '^Common' "$file" | sed '/^+++/s/\t.*//'; done
+}
+show "Survivors that ran as the original does" "$alike"
+show "Survivors that ran differently" "$changed"
+printf '\nOf %d mutants that are covered and compile, the obligations kill %d.\n' "$compiled" $((compiled - $(echo "$alike $changed" | wc -w)))
