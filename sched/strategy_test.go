@@ -115,7 +115,7 @@ func TestNotableEventsAreOrderedHoweverFarApart(t *testing.T) {
 		var order []int
 		thread := func(t *sched.Thread) {
 			for i := range 4 {
-				pad(t, []int{200, 1, 30, 1}[i])
+				pad(t, []int{200, 5, 30, 5}[i])
 				if order = append(order, t.ID()); notable {
 					t.Notable(7)
 				}

@@ -31,11 +31,17 @@ type surw struct {
 	threads        int
 	seen, selected uint64
 	left           [MaxThreads]int
+	// until is the step at which the current thread's turn ends.
+	until int
 }
+
+// overrun is the most steps that a thread takes after a selected event. Without
+// them, no switch would fall between two steps that are not notable.
+const overrun = 3
 
 func (u *surw) Begin(seed uint64) {
 	u.seed(seed)
-	u.selected = u.selection()
+	u.selected, u.until = u.selection(), forever
 	clear(u.left[:])
 	for thread := range u.threads {
 		for rest := u.selected; rest != 0; rest &= rest - 1 {
@@ -63,13 +69,14 @@ func (u *surw) End(c *Choice) {
 func (u *surw) Next(c *Choice) (Actor, int) {
 	s := c.s
 	s.selected = u.selected
-	switch {
-	case s.passed && c.Current != Nobody:
+	if s.passed && c.Current != Nobody {
 		u.left[c.Current]--
-	case c.Enabled.Has(c.Current):
-		return c.Current, forever
+		u.until = min(u.until, c.Step+u.below(overrun+1))
 	}
-	s.passed = false
+	if s.passed = false; c.Step < u.until && c.Enabled.Has(c.Current) {
+		return c.Current, u.until - c.Step
+	}
+	u.until = forever
 	chosen, total := Nobody, 0
 	for a := range c.Enabled.All {
 		// A store buffer, like a thread that has run out of events, has its end to come.

@@ -191,6 +191,9 @@ func (b *builder) program(thread int) {
 			for range dice.Pick(b.Dice, 0, 1, 1, 1, 2, 2, 2, 3) {
 				b.mutate(thread)
 			}
+			if b.OneIn(4) {
+				b.leaveScope(thread)
+			}
 		}
 		if role != mutator {
 			b.collect(thread)
@@ -198,6 +201,15 @@ func (b *builder) program(thread int) {
 	}
 	if b.OneIn(16) {
 		b.add(op{kind: opExit, thread: thread})
+	}
+}
+
+// leaveScope drops all that the thread holds. Garbage needs every holder to let go, which single drops seldom do.
+func (b *builder) leaveScope(thread int) {
+	for v := range sketchVariables {
+		if b.sketch.held(thread).has(v) {
+			b.add(op{kind: opDrop, thread: thread, v: v})
+		}
 	}
 }
 
