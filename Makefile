@@ -61,7 +61,10 @@ lean-oracle: ## Have Lean evaluate the definitions of PROOF=path/to/yrc_opt_proo
 	@test -n "$(PROOF)" || { echo "usage: make lean-oracle PROOF=path/to/yrc_opt_proof.lean" >&2; exit 2; }
 	go test ./model/yrcopt -count=1 -v -run 'Lean|Vectors' -proof "$$(realpath "$(PROOF)")" -lean "$(LEAN)" -oracle-seed $(SEED)
 
-.PHONY: bench
+.PHONY: bench bench-native
+
+bench-native: ## Compare the time to a first counterexample with that on real goroutines; needs two idle cores
+	go test ./yrc/subject -run '^$$' -bench AgainstNative -benchtime 1x -timeout 0
 
 bench: ## Run the scheduler beside Relacy, SPIN and GenMC, whichever are installed
 	go run ./bench

@@ -36,7 +36,8 @@ type Config struct {
 	Faults Fault
 	// Destructor, if set, runs on each cell just before it is freed.
 	Destructor func(*Thread, Cell)
-	// Observe, if set, gets every event. It needs the deterministic scheduler.
+	// Observe, if set, gets every event. Only the deterministic scheduler gives them
+	// one at a time and in the order of the accesses.
 	Observe func(*Event)
 }
 

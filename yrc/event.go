@@ -86,14 +86,14 @@ type Event struct {
 
 func (t *Thread) emit(e Event) {
 	if t.h.cfg.Observe != nil {
-		t.h.emit(t.id, e)
+		t.report(e)
 	}
 }
 
-func (h *Heap) emit(thread int, e Event) {
+func (t *Thread) report(e Event) {
 	// Field by field, the values go straight from registers to their places.
-	out := &h.event
-	out.Kind, out.Flag, out.Thread, out.Cell, out.Target = e.Kind, e.Flag, thread, e.Cell, e.Target
+	out := &t.event
+	out.Kind, out.Flag, out.Thread, out.Cell, out.Target = e.Kind, e.Flag, t.id, e.Cell, e.Target
 	out.Index, out.Value, out.Word = e.Index, e.Value, e.Word
-	h.cfg.Observe(out)
+	t.h.cfg.Observe(out)
 }

@@ -25,8 +25,6 @@ type Heap struct {
 
 	seqActive []*sched.Word // gSeqActive
 	gcActive  sched.Word    // gGcActive
-
-	event Event
 }
 
 // New returns an empty heap.
@@ -95,6 +93,7 @@ type Thread struct {
 	candidates []Cell // gLocalRoots
 	state      lockState
 	pending    batch
+	event      Event
 
 	collection
 }

@@ -145,9 +145,11 @@ func (t *Thread) unlock(l *rankedLock, at string) {
 // the moment it reaches memory, which under TSO is later than the store.
 // thread maps the writer to the id of its [Thread].
 func (h *Heap) WatchSlots(s *sched.Scheduler, n int, thread func(*sched.Thread) int) {
+	var e Event
 	watch := func(w *sched.Word, kind Kind, slot int) {
 		s.Watch(w, func(writer *sched.Thread, v uint64) {
-			h.emit(thread(writer), Event{Kind: kind, Index: slot, Value: int(v)})
+			e = Event{Kind: kind, Thread: thread(writer), Index: slot, Value: int(v)}
+			h.cfg.Observe(&e)
 		})
 	}
 	h.slots = grow(h.slots, n)

@@ -2,7 +2,6 @@ package lemmas
 
 import (
 	"math"
-	"slices"
 
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/yrc"
@@ -39,15 +38,16 @@ type CallMonitor struct {
 
 	judge *obligations.Judge
 	Policy
-	callers                           []caller
-	threshold, fulls, finished, freed int
+	callers                    []caller
+	threshold, finished, freed int
 }
 
 // caller is one thread.
 type caller struct {
 	entry          Entry
 	fenced, parked bool
-	changes        int
+	// fulls counts its full collections, and changes those of the present call inside the fence.
+	fulls, changes int
 	request
 }
 
@@ -83,7 +83,7 @@ func (m *CallMonitor) Enter(thread int, entry Entry, keep int) {
 	c.entry, c.changes = entry, 0
 	switch entry {
 	case FullCollect:
-		m.fulls++
+		c.fulls++
 		c.request = request{stripes: all, demand: demand{minRoots: 1}}
 	case PartialCollect:
 		c.request = request{stripes: m.ownStripe(thread), demand: demand{minRoots: keep + 1, keepBelow: keep}}
@@ -198,8 +198,11 @@ func (m *CallMonitor) began(e *yrc.Event) {
 	if !m.Alone {
 		return
 	}
-	epochAdvances.check(m.judge, e.Word.Epoch(), m.fulls+m.finished/m.EpochLen)
-	if !slices.ContainsFunc(m.callers, func(c caller) bool { return c.parked }) {
+	epoch, parked := m.finished/m.EpochLen, false
+	for i := range m.callers {
+		epoch, parked = epoch+m.callers[i].fulls, parked || m.callers[i].parked
+	}
+	if epochAdvances.check(m.judge, e.Word.Epoch(), epoch); !parked {
 		soloWhenAlone.check(m.judge, either(e.Flag, 1, 0), either(m.NoSolo, 0, 1))
 	}
 }

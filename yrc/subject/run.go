@@ -2,6 +2,7 @@ package subject
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/oblige/oblige/heap"
 	"github.com/oblige/oblige/props"
@@ -33,7 +34,7 @@ type runner struct {
 	// alone is the mutator whose turn it is in the set-up and the wind-down, or -1.
 	alone int
 	// destroyed counts the destructors that have run.
-	destroyed int
+	destroyed atomic.Int64
 
 	// A program may copy what it reads from a field only if no other thread
 	// overwrites the field meanwhile. Fields that need it get a lock.
@@ -68,6 +69,15 @@ func newRunner(env *props.Env) *runner {
 }
 
 func (r *runner) run(s *scenario) {
+	r.reset(s)
+	r.env.Sched.Alone(r.setUp)
+	r.alone, r.calls.Alone = -1, false
+	r.env.Sched.Run(r.programs[:len(r.mutators)]...)
+	r.env.Sched.Alone(r.windDown)
+}
+
+// reset makes all ready for an execution of s.
+func (r *runner) reset(s *scenario) {
 	if s != r.scenario {
 		r.load(s)
 	}
@@ -81,7 +91,8 @@ func (r *runner) run(s *scenario) {
 	if out := r.env.Export(); out != nil {
 		r.export = trace.NewYRCWriter(out, r.monitor.Constants)
 	}
-	r.locks, r.story, r.shadow.Name, r.destroyed = [maxFields]sched.Mutex{}, nil, nil, 0
+	r.locks, r.story, r.shadow.Name = [maxFields]sched.Mutex{}, nil, nil
+	r.destroyed.Store(0)
 	for i := range r.mutators {
 		r.mutators[i].reset()
 	}
@@ -89,11 +100,6 @@ func (r *runner) run(s *scenario) {
 		r.story = newStory(r)
 		r.shadow.Name = r.story.name
 	}
-
-	r.env.Sched.Alone(r.setUp)
-	r.alone, r.calls.Alone = -1, false
-	r.env.Sched.Run(r.programs[:len(r.mutators)]...)
-	r.env.Sched.Alone(r.windDown)
 }
 
 // load works out what is the same in all executions of s.
@@ -164,7 +170,7 @@ func (r *runner) windDown(cpu *sched.Thread) {
 	unfreed, _ := r.shadow.Size()
 	r.calls.Counted(r.heap.Live(), unfreed)
 	if r.config.Destructor != nil {
-		r.calls.Destroyed(r.destroyed)
+		r.calls.Destroyed(int(r.destroyed.Load()))
 	}
 }
 
@@ -173,7 +179,7 @@ func (r *runner) destroy(t *yrc.Thread, c yrc.Cell) {
 	r.read(t, c)
 	t.FullCollect()
 	t.PartialCollect(0)
-	t.InSequence(func() { r.destroyed++ })
+	t.InSequence(func() { r.destroyed.Add(1) })
 }
 
 // payload is the value of every cell.
