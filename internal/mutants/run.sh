@@ -38,7 +38,7 @@ import (
 func TestObligations(t *testing.T) {
 	os.CreateTemp("$copy", "started")
 	digest := mutants.Check(t, "$pattern", $percent)
-	change, _ := exec.Command("diff", "-bU0", "$copy/original", ".").Output()
+	change, _ := exec.Command("diff", "-rbU0", "$copy/original", ".").Output()
 	passed, _ := os.CreateTemp("$copy", fmt.Sprint("passed-", digest, "-"))
 	passed.Write(change)
 }
@@ -62,7 +62,7 @@ alike=$(find . -maxdepth 1 -name "passed-$original-*" -size +0)
 changed=$(find . -maxdepth 1 -name 'passed-*' ! -name "passed-$original-*")
 show() {
 	printf '\n%s: %d\n' "$1" "$(echo "$2" | wc -w)"
-	for file in $2; do grep -v -e '^diff' -e '^---' -e '^Common' "$file" | sed '/^+++/s/\t.*//'; done
+	for file in $2; do grep -v -e '^diff' -e '^---' "$file" | sed '/^+++/s/\t.*//'; done
 }
 show "Survivors that ran as the original does" "$alike"
 show "Survivors that ran differently" "$changed"
