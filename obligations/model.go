@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
-	"reflect"
 
 	"pgregory.net/rapid"
+
+	"github.com/oblige/oblige/internal/dice"
 )
 
 // ModelResult is the outcome of testing a transcription on generated instances.
@@ -71,7 +72,7 @@ func (o *Obligation[I]) instances(seed uint64, n int, omit Omit) iter.Seq[I] {
 	generator := rapid.Custom(func(t *rapid.T) I {
 		defer func() {
 			if p := recover(); p != nil {
-				if reflect.TypeOf(p).PkgPath() != reflect.TypeFor[rapid.T]().PkgPath() {
+				if !dice.IsRapids(p) {
 					panicked = fmt.Errorf("%s: %v", o.info.ID, p)
 				}
 				panic(p)

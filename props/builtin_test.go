@@ -2,6 +2,7 @@ package props_test
 
 import (
 	"flag"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
 )
 
@@ -43,6 +45,35 @@ func TestObligations(t *testing.T) {
 		_, err := catalog.Faults(*faultFlag)
 		require.NoError(t, err)
 	}
+}
+
+// A worker records a violation only once, which must not change what it samples next.
+func TestWorkersAndShardsSampleYRCAlike(t *testing.T) {
+	subjects, err := catalog.Select("yrc/age_frozen_if_never_restamped")
+	require.NoError(t, err)
+	steps := func(workers int, shard *props.Shard) int64 {
+		o := props.Options{Seed: 1, Runs: 3000, Workers: workers, Shard: shard, Faults: []string{"yrc/age-forgotten"}, ShrinkTime: time.Nanosecond}
+		return check(t, o, subjects...).Steps
+	}
+	var sharded int64
+	for i := range 47 {
+		sharded += steps(1, &props.Shard{Index: i, Count: 47})
+	}
+	assert.Equal(t, []int64{sharded, sharded}, []int64{steps(1, nil), steps(4, nil)})
+}
+
+func TestTheResultOfALargeCaseReadsBack(t *testing.T) {
+	text := "oblige case 1\nsubject yrc\nfault yrc/forget-orphans\n"
+	for v := range 250 {
+		text += fmt.Sprintf("A: v%d = new\nA: v%[1]d.0 = v0\n", v)
+	}
+	c, err := props.ReadCase("large.case", strings.NewReader(text+"A: exit\n"), catalog.Subjects()...)
+	require.NoError(t, err)
+	r, err := props.Replay(t.Context(), props.Options{}, c)
+	require.NoError(t, err)
+	require.Positive(t, r.Count(obligations.Violated))
+	_, err = props.ReadResult("large.json", strings.NewReader(asJSON(t, r)))
+	assert.NoError(t, err)
 }
 
 // failingCases reads the committed cases that expect a violation.

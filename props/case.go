@@ -129,11 +129,12 @@ func ReadCase(file string, r io.Reader, subjects ...*Subject) (*Case, error) {
 		}
 		body = body[:i]
 	}
-	c.Scenario, err = watched(0, func(*worker) (string, error) {
+	c.Scenario, err = watched(0, func(w *worker) (string, error) {
 		sc, err := c.parse(body)
 		if err != nil {
 			return "", err
 		}
+		w.moves.Add(1)
 		return sc.text(), nil
 	})
 	if err != nil {

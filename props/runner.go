@@ -104,6 +104,7 @@ func (r *runner) close() {
 	delete(r.worker.runners, r.setup)
 	r.env.Sched.Close()
 	for _, cleanup := range slices.Backward(r.env.cleanups) {
+		r.worker.moves.Add(1)
 		cleanup()
 	}
 }

@@ -82,11 +82,12 @@ func (r *runner) batch(ctx context.Context, seed uint64, first, n int64) *tally 
 				r.sample(schedule, r.memory...)
 			}
 			livelock = r.result.Outcome == sched.Livelock
-			if livelock || !r.concurrent() {
+			switch set := r.collect(t); {
+			case livelock || !r.concurrent():
 				stale = staleSchedules
-			} else if set := r.collect(t); slices.Contains(reached, set) {
+			case slices.Contains(reached, set):
 				stale++
-			} else {
+			default:
 				reached, stale = append(reached, set), 0
 			}
 			r.count(t, first+t.executions)

@@ -3,7 +3,6 @@ package props
 import (
 	"fmt"
 	"iter"
-	"reflect"
 	"runtime/debug"
 	"strings"
 
@@ -36,7 +35,7 @@ func (d *draw) catch(t *rapid.T) {
 	if p == nil {
 		return
 	}
-	if reflect.TypeOf(p).PkgPath() == reflect.TypeFor[rapid.T]().PkgPath() {
+	if dice.IsRapids(p) {
 		panic(p)
 	}
 	d.err = fmt.Errorf("the subject's Generate panicked: %v%s", p, panicSite(string(debug.Stack())))

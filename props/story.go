@@ -80,6 +80,18 @@ type State struct {
 	Line    int      `json:"line,omitempty"`
 }
 
+// entries counts the elements of all its lists.
+func (s *State) entries() int {
+	n := len(s.Nodes) + len(s.Edges) + len(s.Tables) + len(s.Program)
+	for _, node := range s.Nodes {
+		n += len(node.Facts)
+	}
+	for _, table := range s.Tables {
+		n += len(table.Columns) + len(table.Rows)*(1+len(table.Columns))
+	}
+	return n
+}
+
 // Look is how a node is drawn.
 type Look string
 

@@ -13,6 +13,8 @@ const (
 	maxDetails  = 5_000
 	maxSteps    = 10_000
 	maxPictures = 1_000
+	// maxDrawn bounds the entries of all pictures together, so that a saved result can be read back.
+	maxDrawn = maxEntries
 )
 
 // teller builds the story of one execution.
@@ -26,6 +28,7 @@ type teller struct {
 	open     []Window
 	last     *State
 	pictures int
+	drawn    int
 	cut      bool
 }
 
@@ -75,6 +78,10 @@ func (t *teller) picture() *State {
 	// A listing in every picture would make a story's size the square of its program's.
 	if t.last != nil && state.Line > 0 && slices.Equal(state.Program, t.last.Program) {
 		told.Program = nil
+	}
+	if t.drawn += told.entries(); t.drawn > maxDrawn {
+		t.pictures = maxPictures
+		return nil
 	}
 	t.last = &state
 	return &told

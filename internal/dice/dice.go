@@ -4,6 +4,7 @@ package dice
 import (
 	"math/bits"
 	"math/rand/v2"
+	"reflect"
 
 	"pgregory.net/rapid"
 )
@@ -53,3 +54,8 @@ func (d Dice) Seed() (seed uint64) {
 
 // Mix derives a seed from another and a number.
 func Mix(seed, n uint64) uint64 { return rand.NewPCG(seed, n).Uint64() }
+
+// IsRapids reports whether a recovered panic is rapid's own, by which it rejects a draw.
+func IsRapids(p any) bool {
+	return reflect.TypeOf(p).PkgPath() == reflect.TypeFor[rapid.T]().PkgPath()
+}

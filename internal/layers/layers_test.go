@@ -48,6 +48,7 @@ var members = []struct {
 
 // mayImport leaves out the tools, which may import anything.
 var mayImport = map[layer][]layer{
+	judging:         {utilities},
 	implementations: {base, utilities, implementations},
 	checks:          {base, judging, implementations, checks},
 	campaigns:       {base, utilities, judging},

@@ -4,14 +4,19 @@ package mutants
 import (
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/oblige/oblige/internal/catalog"
+	"github.com/oblige/oblige/interp/fugc"
+	"github.com/oblige/oblige/interp/memory"
 	"github.com/oblige/oblige/obligations"
 	"github.com/oblige/oblige/props"
+	runtimeaxioms "github.com/oblige/oblige/runtime_axioms"
+	"github.com/oblige/oblige/runtime_axioms/runtimetest"
 )
 
 // Check fails if a search breaks an obligation that the pattern selects, or leaves
@@ -38,5 +43,13 @@ func Check(t *testing.T, pattern string, percent int64) (digest uint64) {
 			}
 		}
 	}
+	if slices.ContainsFunc(subjects, func(s *props.Subject) bool { return s.Name == "fugc" }) {
+		require.NoError(t, runtimetest.Commands(eager, 1, 300, runtimeaxioms.CollectReclaims))
+	}
 	return counts.Sum64()
+}
+
+// eager starts fugc for sequences of direct calls, which make requests that no program does.
+func eager(space *memory.Space) runtimeaxioms.Runtime {
+	return fugc.Start(space, fugc.Config{Trigger: 64, Work: 1})
 }

@@ -82,7 +82,8 @@ func (m *Monitor) checkStamps(t *thread) {
 			i.stamped, i.dead = i.stamped || member.stamped, i.dead || member.dead
 			i.pruned, i.peeked = i.pruned || member.pruned, i.peeked || member.peeked
 		}
-		if cleanSurvivorsStamped.Check(m.judge, i); i.stamped {
+		cleanSurvivorsStamped.Check(m.judge, i)
+		if i.stamped {
 			m.checkStamping(t, rest[:n])
 		}
 		rest = rest[n:]

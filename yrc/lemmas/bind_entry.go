@@ -141,21 +141,12 @@ func (m *CallMonitor) Counted(live, unfreed int) { liveCellsCounted.check(m.judg
 // Destroyed takes the number of destructors that ran, at the end of a run in which cells have one.
 func (m *CallMonitor) Destroyed(n int) { destructorRunsOnce.check(m.judge, n, m.freed) }
 
-// heeded is the set of kinds that observe needs.
-const heeded uint64 = 1<<yrc.Locked | 1<<yrc.Overflowed | 1<<yrc.Gathered | 1<<yrc.ThresholdRead | 1<<yrc.ThresholdSet |
-	1<<yrc.Began | 1<<yrc.Rooted | 1<<yrc.Saved | 1<<yrc.Condemned | 1<<yrc.Parked | 1<<yrc.GraceEnded | 1<<yrc.Finished |
-	1<<yrc.Freed | 1<<yrc.FenceEntered | 1<<yrc.FenceLeft
-
 // Observe takes the next event.
 func (m *CallMonitor) Observe(e *yrc.Event) {
-	if heeded>>e.Kind&1 == 1 {
-		m.observe(&m.callers[e.Thread], e)
-	}
-}
-
-func (m *CallMonitor) observe(c *caller, e *yrc.Event) {
+	c := &m.callers[e.Thread]
 	switch e.Kind {
 	case yrc.Locked:
+		// Stripe i has lock i+1, and lock 0 is no stripe's.
 		c.drained |= 1 << e.Index >> 1
 	case yrc.Overflowed:
 		if e.Flag {
@@ -167,7 +158,8 @@ func (m *CallMonitor) observe(c *caller, e *yrc.Event) {
 		if m.Alone {
 			thresholdReadsBack.check(m.judge, e.Value, m.threshold)
 		}
-		if c.before, c.after = e.Value, unset; !c.began && !c.fenced {
+		c.before, c.after = e.Value, unset
+		if !c.began && !c.fenced {
 			c.minRoots = e.Value
 		}
 	case yrc.ThresholdSet:
@@ -202,7 +194,8 @@ func (m *CallMonitor) began(e *yrc.Event) {
 	for i := range m.callers {
 		epoch, parked = epoch+m.callers[i].fulls, parked || m.callers[i].parked
 	}
-	if epochAdvances.check(m.judge, e.Word.Epoch(), epoch); !parked {
+	epochAdvances.check(m.judge, e.Word.Epoch(), epoch)
+	if !parked {
 		soloWhenAlone.check(m.judge, either(e.Flag, 1, 0), either(m.NoSolo, 0, 1))
 	}
 }

@@ -74,7 +74,8 @@ func (m *Monitor) validated(t *thread) {
 	for x := range t.nodes {
 		n := &t.nodes[x]
 		c := n.cell
-		if n.peeked, n.dead = c.peeked, c.batch == col; c.owner == col {
+		n.peeked, n.dead = c.peeked, c.batch == col
+		if c.owner == col {
 			m.checkInterference(c)
 		}
 		if c.batch == col {

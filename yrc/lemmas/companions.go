@@ -17,9 +17,10 @@ func (m *Monitor) Observe(e *yrc.Event) error {
 	if passedOver>>e.Kind&1 == 1 {
 		return m.observe(e)
 	}
-	switch e.Kind {
-	case yrc.Gathered, yrc.ThresholdRead, yrc.ThresholdSet:
+	if e.Kind.OfEntry() {
 		return nil
+	}
+	switch e.Kind {
 	// These are judged against the state that they change.
 	case yrc.Allocated, yrc.Held, yrc.Released, yrc.Stored:
 		m.mutating(m.thread(e.Thread), e)

@@ -95,10 +95,10 @@ var (
 		"Enable sets the threshold to 0, and disable puts it out of reach. While one thread runs, it reads as it was configured or last set.",
 		"the threshold is %d, not %d")
 	epochAdvances = newEquality("epoch_advances",
-		"The epoch counts the full collections asked for, and one more for each EpochLen collections that have finished.",
+		"While one thread runs, the epoch counts the full collections asked for, and one more for each EpochLen collections that have finished.",
 		"a collection began in epoch %d, not %d")
 	soloWhenAlone = newEquality("solo_when_alone",
-		"A collection that finds every other slot empty is solo, unless that is turned off.",
+		"While one thread runs and no batch is parked, a collection is solo, unless that is turned off.",
 		"solo is %d, not %d")
 	sequenceRunsInsideFence = newEquality("sequence_runs_inside_fence",
 		"A sequence operation makes its change once, inside the fence.",

@@ -194,7 +194,8 @@ func (r *runner) read(t *yrc.Thread, c yrc.Cell) {
 }
 
 func (r *runner) observe(e *yrc.Event) {
-	if r.calls.Observe(e); e.Kind.OfEntry() {
+	r.calls.Observe(e)
+	if e.Kind.OfEntry() {
 		return
 	}
 	m := &r.mutators[e.Thread]
