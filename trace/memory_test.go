@@ -34,6 +34,9 @@ func retained(t *testing.T, text []byte) (*checker, int64, error) {
 	return c, live() - before, err
 }
 
+// slack is well above what the runtime allocates when it starts a thread on a busy machine.
+const slack = 64 << 10
+
 // rings records a YRC collector that makes, drops and collects so many small rings beside one that it keeps.
 func rings(out io.Writer, n int) {
 	config := yrc.Defaults()
@@ -69,7 +72,7 @@ func rings(out io.Writer, n int) {
 
 func TestALongRunOfYRCIsCheckedInTheMemoryOfAShortOne(t *testing.T) {
 	var held [2]int64
-	for i, n := range []int{300, 1500} {
+	for i, n := range []int{300, 6000} {
 		var text bytes.Buffer
 		rings(&text, n)
 		c, size, err := retained(t, text.Bytes())
@@ -78,7 +81,7 @@ func TestALongRunOfYRCIsCheckedInTheMemoryOfAShortOne(t *testing.T) {
 		require.Greater(t, c.events, int64(30*n))
 		held[i] = size
 	}
-	assert.Less(t, held[1], held[0]+16<<10)
+	assert.Less(t, held[1], held[0]+slack)
 }
 
 func TestNoEventPilesUp(t *testing.T) {
@@ -93,7 +96,7 @@ func TestNoEventPilesUp(t *testing.T) {
 		} {
 			w.YRC(&e)
 		}
-		for range 3000 {
+		for range 12_000 {
 			w.YRC(&yrc.Event{Kind: k, Cell: 1, Target: 1, Value: 1, Word: tagged})
 		}
 		_, size, _ := retained(t, text.Bytes())
@@ -103,7 +106,7 @@ func TestNoEventPilesUp(t *testing.T) {
 	least := flood(yrc.Touched)
 	for _, k := range kinds {
 		if k.level != heapLevel {
-			assert.Less(t, flood(k.yrc), least+16<<10, k.name)
+			assert.Less(t, flood(k.yrc), least+slack, k.name)
 		}
 	}
 }
