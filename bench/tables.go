@@ -52,7 +52,9 @@ func (b bench) exhaustive() error {
 		} else if spin.verdict() && (!strings.Contains(spin.output, "errors: 0") || strings.Contains(spin.output, "too small")) {
 			return fmt.Errorf("SPIN gave no clean verdict on %s:\n%s", w.Name, spin.output)
 		}
-		genmc, err := b.peer("genmc", fmt.Sprintf("exec genmc -sc -disable-estimation -- %s peers/workloads.c", w.defines()))
+		// GenMC is spared the work that we do not do either.
+		const only = "-sc -disable-estimation -disable-race-detection -disable-sr -disable-ipr -disable-spin-assume"
+		genmc, err := b.peer("genmc", fmt.Sprintf("exec genmc %s -- %s peers/workloads.c", only, w.defines()))
 		if err != nil {
 			return err
 		}
