@@ -144,14 +144,19 @@ func TestStressOnGoroutinesSeesHarm(t *testing.T) {
 	}
 }
 
-// untilCaught is the mean time of a hunt on one core, without its shrinking, and with the same cap.
-func untilCaught(b *testing.B, s *props.Subject, fault string, seeds uint64) time.Duration {
-	start := time.Now()
+// untilCaught is the mean time of a hunt on one core. As on goroutines, the clock stops when a violation is known.
+func untilCaught(b *testing.B, s *props.Subject, fault string, seeds uint64) (mean time.Duration) {
 	for seed := range seeds {
-		_, err := props.Hunt(b.Context(), props.Options{Seed: seed + 1, Workers: 1, Time: *nativeCap, ShrinkTime: time.Nanosecond}, s, fault)
+		start, took := time.Now(), *nativeCap
+		stop := func(props.Break) bool {
+			took = min(took, time.Since(start))
+			return true
+		}
+		_, err := props.Hunt(b.Context(), props.Options{Seed: seed + 1, Workers: 1, Time: *nativeCap, ShrinkTime: time.Nanosecond, By: stop}, s, fault)
 		require.NoError(b, err)
+		mean += took / time.Duration(seeds)
 	}
-	return time.Since(start) / time.Duration(seeds)
+	return mean
 }
 
 // BenchmarkAgainstNative compares the time to a first counterexample for each fault
@@ -169,7 +174,7 @@ func BenchmarkAgainstNative(b *testing.B) {
 		}
 		all, harmOnly := untilCaught(b, Subject, f.Name, seeds), untilCaught(b, harm, f.Name, seeds)
 		native, harmed := untilNativeHarm(b, props.Options{Seed: 1, Time: *nativeCap, Faults: []string{f.Name}}, generate)
-		fmt.Printf("%-32s oblige %7.3f s, by harm alone %7.3f s, native %7.3f s, found: %t\n", f.Name, all.Seconds(), harmOnly.Seconds(), native.Seconds(), harmed)
+		fmt.Printf("%-32s oblige %7.4f s, by harm alone %7.4f s, native %7.4f s, found: %t\n", f.Name, all.Seconds(), harmOnly.Seconds(), native.Seconds(), harmed)
 		if compared++; !harmed {
 			capped++
 		}
