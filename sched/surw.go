@@ -61,6 +61,9 @@ func (u *surw) selection() uint64 {
 
 func (u *surw) End(c *Choice) {
 	u.threads, u.seen = c.s.result.Threads, c.s.noted
+	if u.seen == 0 {
+		return
+	}
 	for thread, t := range c.s.threads[:u.threads] {
 		u.counts[thread] = t.notable
 	}

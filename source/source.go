@@ -82,17 +82,18 @@ func ScanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 // Lines splits text into trimmed lines, leaving out blank ones and those that start with #.
 func Lines(file, text string) []Line {
 	// A slice that grew would take several times its size, and a case can have 8 million lines.
-	count := 0
+	text, count := LineFeeds(text), 0
 	for range each(file, text) {
 		count++
 	}
 	return slices.AppendSeq(slices.Grow([]Line(nil), count), each(file, text))
 }
 
+// each takes text whose lines end in line feeds.
 func each(file, text string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		number := 0
-		for line := range strings.Lines(LineFeeds(text)) {
+		for line := range strings.Lines(text) {
 			number++
 			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(Line{File: file, Number: number, Text: line}) {
 				return

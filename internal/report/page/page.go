@@ -29,7 +29,7 @@ const maxCells = 2_000_000
 // Write writes the page.
 func Write(w io.Writer, r *report.Report) error {
 	v, cells := newView(r), 0
-	for _, m := range v.Matrices() {
+	for _, m := range v.Matrices {
 		cells += len(m.Faults) * len(m.Columns)
 	}
 	if cells > maxCells {

@@ -15,7 +15,8 @@ import (
 type view struct {
 	*report.Report
 	report.Matrix
-	Cases []*shownCase
+	Matrices []matrix
+	Cases    []*shownCase
 	// Checked counts the cases at the front that come from the check, and not from a fault.
 	Checked int
 	// These have the element of each obligation, of each fault's first case, and of each case.
@@ -55,6 +56,7 @@ func newView(r *report.Report) *view {
 		Report: r, Matrix: r.Matrix(), told: report.Told{},
 		anchors: map[string]string{}, faultAnchors: map[string]string{}, caseAnchors: map[*props.Counterexample]string{},
 	}
+	v.Matrices = v.matrices()
 	for i, o := range r.Obligations() {
 		v.anchors[o.ID] = fmt.Sprintf("obligation-%d", i+1)
 	}
@@ -163,8 +165,8 @@ type matrix struct {
 // Short leaves out the prefix of the matrix's own suite.
 func (m matrix) Short(name string) string { return strings.TrimPrefix(name, m.Suite+"/") }
 
-// Matrices has a matrix for each suite. Columns keep the order of the obligations.
-func (v *view) Matrices() []matrix {
+// matrices has a matrix for each suite. Columns keep the order of the obligations.
+func (v *view) matrices() []matrix {
 	place := map[string]int{}
 	stated := v.Obligations()
 	for i, o := range stated {
