@@ -263,7 +263,7 @@ func (g *generator) withdraw() {
 	case from.typ.Form == model.Map:
 		g.emit(Statement{Op: Remove, Place: g.place(from), Key: g.key(from)})
 	default:
-		g.emitResult(Statement{Op: dice.Pick(g.Dice, []Op{Pop, Shift}...), Place: g.place(from)}, from.typ.Elem.IsClass(), from.typ.Elem)
+		g.emitResult(Statement{Op: dice.Pick(g.Dice, Pop, Shift), Place: g.place(from)}, from.typ.Elem.IsClass(), from.typ.Elem)
 	}
 }
 
@@ -284,7 +284,7 @@ func (g *generator) emitResult(s Statement, keepable bool, result model.Atom) {
 
 func (g *generator) permute() {
 	if m := g.filled(func(f model.Form) bool { return f == model.Multi }); m != nil {
-		g.emit(Statement{Op: dice.Pick(g.Dice, []Op{Reverse, Sort}...), Place: g.place(m)})
+		g.emit(Statement{Op: dice.Pick(g.Dice, Reverse, Sort), Place: g.place(m)})
 	}
 }
 
@@ -297,10 +297,10 @@ func (g *generator) advance() {
 	case g.Below(5) < 2:
 		g.emit(Statement{Op: Begin})
 	default:
-		g.emit(Statement{Op: Slice, N: dice.Pick(g.Dice, []int{1, 1, 2, 1, 3, 5}...)})
+		g.emit(Statement{Op: Slice, N: dice.Pick(g.Dice, 1, 1, 2, 1, 3, 5)})
 	}
 }
 
 func (g *generator) complete() {
-	g.emit(Statement{Op: dice.Pick(g.Dice, []Op{Finish, Collect}...), N: 1 + g.Below(4)})
+	g.emit(Statement{Op: dice.Pick(g.Dice, Finish, Collect), N: 1 + g.Below(4)})
 }

@@ -57,7 +57,8 @@ type request struct {
 	stripes, drained int
 	demand
 	automatic, began bool
-	adaptation
+	// before and after are the threshold; dead and captured count cells.
+	before, after, dead, captured int
 }
 
 // NewCallMonitor returns a monitor that reports to judge. Call Reset before each run.
@@ -120,8 +121,9 @@ func (m *CallMonitor) settle(c *caller) {
 	drainsItsStripes.check(m.judge, c.drained&c.stripes, c.stripes)
 	collectsWhenDue.Check(m.judge, c.demand)
 	if c.automatic && c.began {
-		c.Policy, c.roots = m.Policy, c.slice
-		thresholdAdapts.Check(m.judge, c.adaptation)
+		thresholdAdapts.Check(m.judge, adaptation{
+			Policy: m.Policy, before: c.before, after: c.after, dead: c.dead, captured: c.captured, roots: c.slice,
+		})
 	}
 	c.stripes = 0
 }

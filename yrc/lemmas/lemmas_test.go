@@ -67,40 +67,37 @@ func TestModelInstancesAreBuiltNotFiltered(t *testing.T) {
 	}
 }
 
-// No case can forge a reference, so no fault breaks hstable.
-func TestAResurrectedCellBreaksHstable(t *testing.T) {
-	judge := obligations.NewJudge(deferredFreeSafe)
+// afterAClaim gives what s finds in a run that begins with a collection's claim of cell 1.
+func afterAClaim(t *testing.T, s obligations.Statement, events ...yrc.Event) []obligations.Violation {
+	judge := obligations.NewJudge(s)
 	m := NewMonitor(judge, heap.NewMonitor(judge))
 	m.Reset(Constants{MaxPar: 1, PromoteAge: 3, AgeCap: 1000})
-	for _, e := range []yrc.Event{
+	for _, e := range append([]yrc.Event{
 		{Kind: yrc.Allocated, Cell: 1},
 		{Kind: yrc.Began, Value: 1, Word: yrc.StampWord(0, 0)},
 		{Kind: yrc.ClaimWrote, Cell: 1, Word: yrc.TagWord(1, 0)},
-		{Kind: yrc.Condemned, Cell: 1},
-		{Kind: yrc.Validated},
-		{Kind: yrc.Held, Cell: 1, Thread: 1},
-		{Kind: yrc.Freed, Cell: 1},
-	} {
+	}, events...) {
 		require.NoError(t, m.Observe(&e))
 	}
-	require.Len(t, judge.Violations(), 1)
-	assert.Equal(t, "hstable", judge.Violations()[0].Broken)
+	return judge.Violations()
+}
+
+// No case can forge a reference, so no fault breaks hstable.
+func TestAResurrectedCellBreaksHstable(t *testing.T) {
+	found := afterAClaim(t, deferredFreeSafe,
+		yrc.Event{Kind: yrc.Condemned, Cell: 1},
+		yrc.Event{Kind: yrc.Validated},
+		yrc.Event{Kind: yrc.Held, Cell: 1, Thread: 1},
+		yrc.Event{Kind: yrc.Freed, Cell: 1})
+	require.Len(t, found, 1)
+	assert.Equal(t, "hstable", found[0].Broken)
 }
 
 func TestASurvivorWithoutItsStampIsReported(t *testing.T) {
-	judge := obligations.NewJudge(cleanSurvivorsStamped)
-	m := NewMonitor(judge, heap.NewMonitor(judge))
-	m.Reset(Constants{MaxPar: 1, PromoteAge: 3, AgeCap: 1000})
-	for _, e := range []yrc.Event{
-		{Kind: yrc.Allocated, Cell: 1},
-		{Kind: yrc.Began, Value: 1, Word: yrc.StampWord(0, 0)},
-		{Kind: yrc.ClaimWrote, Cell: 1, Word: yrc.TagWord(1, 0)},
-		{Kind: yrc.Grouped, Cell: 1},
-		{Kind: yrc.Validated},
-		{Kind: yrc.Finished},
-	} {
-		require.NoError(t, m.Observe(&e))
-	}
-	require.Len(t, judge.Violations(), 1)
-	assert.Contains(t, judge.Violations()[0].Values, "stamped: false")
+	found := afterAClaim(t, cleanSurvivorsStamped,
+		yrc.Event{Kind: yrc.Grouped, Cell: 1},
+		yrc.Event{Kind: yrc.Validated},
+		yrc.Event{Kind: yrc.Finished})
+	require.Len(t, found, 1)
+	assert.Contains(t, found[0].Values, "stamped: false")
 }
